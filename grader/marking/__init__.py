@@ -1,0 +1,1 @@
+"""From one student's typed answers to verdicts."""

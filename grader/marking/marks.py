@@ -1,0 +1,71 @@
+"""The record of one marked paper. The terminal, the pages, the CSV and the JSON all read it."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from grader.stats.rationals import ZERO, Rational
+from grader.stats.values import Value
+
+
+class Verdict(StrEnum):
+    BLANK = "blank"
+    REVIEW = "review"
+    CORRECT = "correct"
+    FOLLOW_THROUGH = "follow_through"
+    IMPRECISE = "imprecise"
+    WRONG = "wrong"
+
+
+@dataclass(frozen=True)
+class Ruling:
+    """The instructor's word on one answer. `read_as` is marked in place of what was typed."""
+
+    read_as: str | None = None
+    points: Rational | None = None
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class NamedMistake:
+    """A known mistake that gives the typed value.
+
+    `symbol` is the LaTeX of the quantity where it was made, and `upstream` says that this is an
+    earlier step, for which the student wrote no answer. `say` is the author's own Markdown; a
+    built-in mistake has the messages `mistake.ID.name` and `mistake.ID.advice`.
+    """
+
+    id: str
+    symbol: str
+    upstream: bool = False
+    say: str | None = None
+
+
+@dataclass(frozen=True)
+class Mark:
+    """One box. A void answer has its verdict, and 0 for both `points` and `max_points`."""
+
+    typed: str
+    verdict: Verdict
+    points: Rational
+    max_points: Rational
+    read: Value | None = None
+    mistakes: tuple[NamedMistake, ...] = ()
+    reason: str | None = None  # of a review: completes the message key `review.REASON`
+    carried_from: tuple[str, ...] = ()  # the ids of the student's own answers that it follows from
+    carried_value: Value | None = None  # what those answers give
+    ruling: Ruling | None = None
+
+
+@dataclass(frozen=True)
+class Paper:
+    """`marks` is by answer id, in the order of the boxes."""
+
+    marks: dict[str, Mark]
+
+    @property
+    def points(self) -> Rational:
+        return sum((mark.points for mark in self.marks.values()), ZERO)
+
+    @property
+    def max_points(self) -> Rational:
+        return sum((mark.max_points for mark in self.marks.values()), ZERO)

@@ -1,0 +1,57 @@
+"""What a box expects, and what comes of reading the text typed into it."""
+
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from grader.stats.numbers import Number
+from grader.stats.polynomials import Polynomial
+from grader.stats.rationals import Rational
+from grader.stats.values import Value
+
+
+@dataclass(frozen=True, kw_only=True)
+class Box:
+    """`labels` are the box's own names and `other_labels` its neighbours', as plain text."""
+
+    labels: tuple[str, ...] = ()
+    other_labels: tuple[str, ...] = ()
+    units: tuple[str, ...] = ()
+    decimal_mark: str = "."  # only orders the readings of an ambiguous number
+
+
+@dataclass(frozen=True, kw_only=True)
+class NumberBox(Box):
+    pass
+
+
+@dataclass(frozen=True, kw_only=True)
+class FormulaBox(Box):
+    """`subject` and `equation` are those of the key; see `Formula`."""
+
+    variables: tuple[str, ...]
+    subject: Polynomial | None = None
+    equation: bool = False
+
+
+@dataclass(frozen=True)
+class Reading:
+    """`literals` holds each unsigned number as it was typed, with its decimal places."""
+
+    value: Value
+    literals: tuple[tuple[Rational, int], ...] = ()
+
+    def places(self, number: Number) -> int | None:
+        """The places that `number` was typed with; None if it was worked out, as `1/8` is."""
+        size = abs(number)
+        return max((places for value, places in self.literals if value == size), default=None)
+
+
+@dataclass(frozen=True)
+class Unreadable:
+    """`reason` completes the message key `review.REASON`."""
+
+    reason: str
+
+
+# Every reading that the text may have, the likeliest first. A blank has none.
+Readings: TypeAlias = tuple[Reading, ...] | Unreadable

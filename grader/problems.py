@@ -1,0 +1,78 @@
+"""Errors in what an instructor gave us: where, what, and how to mend it."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from difflib import get_close_matches
+
+
+@dataclass(frozen=True)
+class Place:
+    file: str
+    line: int | None = None
+
+    def __str__(self) -> str:
+        return self.file if self.line is None else f"{self.file}:{self.line}"
+
+
+@dataclass(frozen=True)
+class Problem:
+    """`what` and `remedy` are whole sentences."""
+
+    place: Place | None
+    what: str
+    remedy: str = ""
+
+    def __str__(self) -> str:
+        text = f"{self.what} {self.remedy}".rstrip()
+        return f"{self.place}: {text}" if self.place else text
+
+
+class InputError(Exception):
+    """Bad input. A command prints every problem and exits with 2."""
+
+    def __init__(self, *problems: Problem) -> None:
+        super().__init__(*problems)
+        self.problems = problems
+
+    def __str__(self) -> str:
+        return "\n".join(map(str, self.problems))
+
+
+def refusal(what: str, remedy: str = "", place: Place | None = None) -> InputError:
+    """One problem to raise. Code that does not know the place leaves it to `Problems.at`."""
+    return InputError(Problem(place, what, remedy))
+
+
+class Problems:
+    """Collects problems, so that an author gets all of them at once."""
+
+    def __init__(self) -> None:
+        self.found: list[Problem] = []
+
+    def add(self, place: Place | None, what: str, remedy: str = "") -> None:
+        self.found.append(Problem(place, what, remedy))
+
+    @contextmanager
+    def at(self, place: Place | None) -> Iterator[None]:
+        """Record what the block raises, at `place` unless it has a place of its own."""
+        try:
+            yield
+        except InputError as error:
+            for problem in error.problems:
+                self.add(problem.place or place, problem.what, problem.remedy)
+
+    def raise_any(self) -> None:
+        if self.found:
+            raise InputError(*sorted(dict.fromkeys(self.found), key=_position))
+
+
+def _position(problem: Problem) -> tuple[str, int]:
+    return (problem.place.file, problem.place.line or 0) if problem.place else ("", 0)
+
+
+def did_you_mean(word: str, known: Iterable[str], otherwise: str = "") -> str:
+    """A remedy that names the closest known word, or `otherwise` when none is close."""
+    by_case = {name.casefold(): name for name in known}
+    close = get_close_matches(word.casefold(), by_case, n=1)
+    return f"Did you mean `{by_case[close[0]]}`?" if close else otherwise

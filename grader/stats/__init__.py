@@ -1,0 +1,1 @@
+"""Mathematics. No files, no words."""

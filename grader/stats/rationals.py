@@ -1,0 +1,88 @@
+"""Exact fractions: sympy's `QQ`, behind the operations that all its back ends agree on.
+
+Never compare one with a float or pass it to `round`: the back ends differ there.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from sympy.polys.domains import QQ
+
+if TYPE_CHECKING:
+
+    class Rational:
+        numerator: int
+        denominator: int
+
+        def __init__(self, numerator: int, denominator: int = 1, /) -> None: ...
+        def __add__(self, other: Rational | int) -> Rational: ...
+        def __radd__(self, other: int) -> Rational: ...
+        def __sub__(self, other: Rational | int) -> Rational: ...
+        def __rsub__(self, other: int) -> Rational: ...
+        def __mul__(self, other: Rational | int) -> Rational: ...
+        def __rmul__(self, other: int) -> Rational: ...
+        def __truediv__(self, other: Rational | int) -> Rational: ...
+        def __rtruediv__(self, other: int) -> Rational: ...
+        def __pow__(self, exponent: int) -> Rational: ...
+        def __neg__(self) -> Rational: ...
+        def __abs__(self) -> Rational: ...
+        def __lt__(self, other: Rational | int) -> bool: ...
+        def __le__(self, other: Rational | int) -> bool: ...
+        def __gt__(self, other: Rational | int) -> bool: ...
+        def __ge__(self, other: Rational | int) -> bool: ...
+
+else:
+    Rational = QQ.dtype
+
+ZERO = Rational(0)
+ONE = Rational(1)
+HALF = Rational(1, 2)
+
+
+class Undefined(ArithmeticError):
+    """A calculation has no value. The argument says why, as a clause for the author."""
+
+
+class TooLarge(Undefined):
+    """A number or formula outgrew what any exercise needs."""
+
+
+def bit_length(value: Rational) -> int:
+    return max(int(value.numerator).bit_length(), int(value.denominator).bit_length())
+
+
+def floor(value: Rational) -> int:
+    return int(value.numerator // value.denominator)
+
+
+def unit(places: int) -> Rational:
+    """What one step of a digit is worth: 1/100 for two decimal places, 10 for minus one."""
+    return Rational(1, 10**places) if places >= 0 else Rational(10**-places)
+
+
+def magnitude(value: Rational) -> int:
+    """The power of ten of the first significant digit: 2 for 345, -2 for 0.05, 0 for 0."""
+    if not value:
+        return 0
+    size = abs(value)
+    bits = int(size.numerator).bit_length() - int(size.denominator).bit_length()
+    exponent = bits * 30103 // 100000 + 1
+    while unit(-exponent) > size:
+        exponent -= 1
+    return exponent
+
+
+def round_half_up(value: Rational, places: int) -> Rational:
+    """Round as schools do: a tie goes away from zero."""
+    step = unit(places)
+    size = step * floor(abs(value) / step + HALF)
+    return -size if value < 0 else size
+
+
+def decimal_places(value: Rational, most: int) -> int | None:
+    """After how many places the decimal ends, if it does within `most`."""
+    denominator = int(value.denominator)
+    if 10**most % denominator:
+        return None
+    return next(places for places in range(most + 1) if 10**places % denominator == 0)

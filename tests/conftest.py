@@ -1,0 +1,23 @@
+import os
+from pathlib import Path
+
+import pytest
+
+SHARED = Path(__file__).parents[2] / "shared"
+
+
+@pytest.fixture(scope="session")
+def missing():
+    """Skip a test whose tool is absent; CI installs every tool, so there it is a failure."""
+
+    def skip_or_fail(reason):
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+
+    return skip_or_fail
+
+
+@pytest.fixture(scope="session")
+def shared():
+    if not SHARED.is_dir():
+        pytest.skip("the reference material in ../shared is absent")
+    return SHARED
