@@ -1,0 +1,1 @@
+"""A class's submissions, marks, rulings and statistics, and the folder that keeps them."""

@@ -1,0 +1,57 @@
+"""The record of a marked class. The terminal, the report and every file are made from it."""
+
+from dataclasses import dataclass, field
+from decimal import Decimal
+
+from grader.marking.marks import Paper
+from grader.problems import Place
+from grader.stats.rationals import Rational, decimal_places, round_half_up
+
+POINT_PLACES = 4
+
+
+@dataclass(frozen=True, slots=True)
+class Submission:
+    """One attempt of one student. `identities` are their name, email and the like, as given.
+
+    `doubts` holds, by answer id, why a box must go to review whatever is in it: a review reason.
+    """
+
+    student: str
+    typed: dict[str, str]
+    identities: dict[str, str] = field(default_factory=dict)
+    attempt: str | None = None
+    variant: str | None = None
+    doubts: dict[str, str] = field(default_factory=dict)
+    place: Place | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class MarkedStudent:
+    """`page` is the path of their feedback page within the results folder, with `/`."""
+
+    submission: Submission
+    paper: Paper
+    page: str
+
+    @property
+    def student(self) -> str:
+        return self.submission.student
+
+
+@dataclass(frozen=True)
+class MarkedClass:
+    """`answer_ids` are in the order of the boxes. `absent` students have no marks, not 0."""
+
+    title: str
+    language: str
+    answer_ids: tuple[str, ...]
+    students: tuple[MarkedStudent, ...]
+    absent: tuple[str, ...] = ()
+
+
+def shown_points(points: Rational, places: int = POINT_PLACES) -> Decimal:
+    """Points as people read them: 7, 7.5, 0.3333."""
+    rounded = round_half_up(points, places)
+    needed = decimal_places(rounded, places) or 0
+    return Decimal(int((rounded * 10**needed).numerator)).scaleb(-needed)

@@ -1,0 +1,93 @@
+"""How a class did: its totals, each answer's verdicts, and the commonest mistakes."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from grader.marking.marks import Mark, NamedMistake, Verdict
+from grader.results.record import MarkedClass
+from grader.stats.rationals import ZERO, Rational
+
+
+@dataclass(frozen=True)
+class AnswerStatistics:
+    """`unexplained` are the wrong answers that no known mistake gives, the commonest first."""
+
+    id: str
+    mean: Rational
+    max_points: Rational
+    verdicts: Counter[Verdict]
+    unexplained: list[tuple[str, int]]
+
+
+@dataclass(frozen=True)
+class CommonMistake:
+    answer: str
+    mistake: NamedMistake
+    students: int
+
+
+@dataclass(frozen=True)
+class ClassStatistics:
+    """`totals` counts the students at each total, lowest first; `mistakes` is commonest first."""
+
+    students: int
+    mean: Rational
+    median: Rational
+    max_points: Rational
+    totals: dict[Rational, int]
+    answers: list[AnswerStatistics]
+    mistakes: list[CommonMistake]
+    open_reviews: int
+    students_in_review: int
+
+
+def awaits_review(mark: Mark) -> bool:
+    """Points settle a review, and a note alone does not. A void answer needs no ruling."""
+    settled = mark.ruling is not None and mark.ruling.points is not None
+    return mark.verdict is Verdict.REVIEW and not settled and bool(mark.max_points)
+
+
+def class_statistics(marked: MarkedClass) -> ClassStatistics:
+    papers = [student.paper for student in marked.students]
+    totals = sorted(paper.points for paper in papers)
+    waiting = [sum(map(awaits_review, paper.marks.values())) for paper in papers]
+    boxes = {name: [paper.marks[name] for paper in papers] for name in marked.answer_ids}
+    mistakes = [found for name, marks in boxes.items() for found in _mistakes(name, marks)]
+    return ClassStatistics(
+        students=len(papers),
+        mean=_mean(totals),
+        median=_mean(totals[(len(totals) - 1) // 2 : len(totals) // 2 + 1]),
+        max_points=max((paper.max_points for paper in papers), default=ZERO),
+        totals=dict(Counter(totals)),
+        answers=[_answer_statistics(name, marks) for name, marks in boxes.items()],
+        mistakes=sorted(mistakes, key=lambda found: -found.students),
+        open_reviews=sum(waiting),
+        students_in_review=sum(map(bool, waiting)),
+    )
+
+
+def _answer_statistics(answer: str, marks: list[Mark]) -> AnswerStatistics:
+    unexplained = Counter(
+        mark.typed for mark in marks if mark.verdict is Verdict.WRONG and not mark.mistakes
+    )
+    return AnswerStatistics(
+        id=answer,
+        mean=_mean([mark.points for mark in marks]),
+        max_points=max((mark.max_points for mark in marks), default=ZERO),
+        verdicts=Counter(mark.verdict for mark in marks),
+        unexplained=unexplained.most_common(),
+    )
+
+
+def _mistakes(answer: str, marks: list[Mark]) -> list[CommonMistake]:
+    examples: dict[str, NamedMistake] = {}
+    counts: Counter[str] = Counter()
+    for mark in marks:
+        for name, mistake in {mistake.id: mistake for mistake in mark.mistakes}.items():
+            examples.setdefault(name, mistake)
+            counts[name] += 1
+    return [CommonMistake(answer, examples[name], count) for name, count in counts.items()]
+
+
+def _mean(points: list[Rational]) -> Rational:
+    return sum(points, ZERO) / len(points) if points else ZERO

@@ -1,0 +1,130 @@
+"""CSV and TSV files, as spreadsheets save them and as people type them."""
+
+import csv
+import io
+import re
+from collections.abc import Collection, Iterator
+from dataclasses import replace
+from itertools import islice, pairwise
+
+from charset_normalizer import from_bytes
+
+from grader.problems import Place, refusal
+from grader.sheets.tables import (
+    HEADER_WITHIN,
+    MAX_BYTES,
+    MAX_ROWS,
+    Row,
+    Table,
+    check_size,
+    find_header,
+    row_of,
+)
+
+ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp932", "cp1252"]
+DELIMITERS = "\t;,|"  # in a file of one column the first wins, which leaves `1,5` whole
+DECLARED_DELIMITER = re.compile(r'"?sep=(.)"?[,;\t]*\s*', re.IGNORECASE)
+
+
+def read_delimited(source: str, data: bytes, known: Collection[str], encoding: str | None) -> Table:
+    text, encoding = _decode(source, data, encoding)
+    lines = list(islice(io.StringIO(text, newline=None), MAX_ROWS + 1))
+    check_size(source, len(lines), 1)
+    # One overlong cell is for the caller to judge; it must not stop the file.
+    csv.field_size_limit(MAX_BYTES)
+    declared = DECLARED_DELIMITER.fullmatch(lines[0]) if lines else None
+    if declared and declared[1] != '"':
+        delimiter, lines[0] = declared[1], "\n"
+    else:
+        delimiter = max(DELIMITERS, key=lambda candidate: _fit(lines, candidate, known))
+    rows = list(_rows(lines, delimiter))
+    if not rows:
+        raise refusal("This file is empty.", "Was it saved?", Place(source))
+    check_size(source, len(rows), max(len(row.cells) for row in rows))
+    _, index = find_header(rows, known)
+    header, body = rows[index], rows[index + 1 :]
+    return Table(source, header, _aligned(header, body, delimiter, known), encoding, delimiter)
+
+
+def _decode(source: str, data: bytes, encoding: str | None) -> tuple[str, str]:
+    remedy = "Save it as CSV UTF-8 or XLSX, or name its encoding, as in `--encoding cp1252`."
+    if encoding is None:
+        # Answers are mostly symbols, which the default threshold takes for noise.
+        match = from_bytes(data, cp_isolation=ENCODINGS, threshold=10).best()
+        if match is None:
+            raise refusal("The encoding of this file is unknown.", remedy, Place(source))
+        encoding = match.encoding
+    try:
+        text = data.decode(encoding)
+    except LookupError as error:
+        raise refusal(f"There is no encoding `{encoding}`.", remedy) from error
+    except UnicodeError as error:
+        line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
+        raise refusal(f"This is not {encoding} text.", remedy, Place(source, line)) from error
+    return text.removeprefix("\ufeff").rstrip("\x1a\0"), encoding
+
+
+def _fit(lines: list[str], delimiter: str, known: Collection[str]) -> tuple[int, bool, int, int]:
+    """The right delimiter reveals known headers; failing that, rows as wide as their header."""
+    rows = list(islice(_rows(lines, delimiter), HEADER_WITHIN))
+    if not rows:
+        return 0, False, 0, 0
+    shown, index = find_header(rows, known)
+    width = len(rows[index].cells)
+    return shown, width > 1, sum(len(row.cells) == width for row in rows), width
+
+
+def _rows(lines: list[str], delimiter: str) -> Iterator[Row]:
+    start = width = 0
+    while start < len(lines):
+        row, taken = _record(lines, start, delimiter, width)
+        start += taken
+        if any(row.cells):
+            width = len(row.cells)
+            yield row
+
+
+def _record(lines: list[str], start: int, delimiter: str, width: int) -> tuple[Row, int]:
+    """The row that begins at a line, and how many lines it takes. `width` is the row above's."""
+    line = lines[start]
+    if '"' not in line:
+        return row_of(start + 1, line.split(delimiter)), 1
+    onward = (lines[index] for index in range(start, len(lines)))
+    reader = csv.reader(onward, delimiter=delimiter, skipinitialspace=True, strict=True)
+    try:
+        cells = next(reader)
+    except csv.Error:
+        pass
+    else:
+        taken = lines[start : start + reader.line_num]
+        # Two stray quotes pair up across lines; what gives them away is that each line is a row.
+        paired = width > 2 and all(part.count(delimiter) >= width - 1 for part in taken)
+        if len(taken) == 1 or not paired:
+            return row_of(start + 1, cells), len(taken)
+    cells = next(csv.reader([line.rstrip("\n") + "\n"], delimiter=delimiter, skipinitialspace=True))
+    if not cells[-1].endswith("\n"):
+        return row_of(start + 1, cells), 1
+    # The quote never closes, so it is a character of its cell.
+    return row_of(start + 1, line.split(delimiter), shifted=line.count('"') > 1), 1
+
+
+def _aligned(header: Row, rows: list[Row], delimiter: str, known: Collection[str]) -> list[Row]:
+    """Fill up short rows, and flag long ones: an unquoted `0,5` pushes the later cells along."""
+    width = len(header.cells)
+    # Some programs end every row but the header with a delimiter.
+    ends_known = not known or find_header([Row(0, header.cells[-1:])], known)[0] > 0
+    usual = min(len(row.cells) for row in rows) if len(rows) > 1 and ends_known else width
+    aligned = []
+    for row in rows:
+        surplus = row.cells[width:]
+        if len(row.cells) < width:
+            row = replace(row, cells=row.cells + ("",) * (width - len(row.cells)))
+        elif any(surplus) or (surplus and len(row.cells) > usual and _splits(row, delimiter)):
+            row = replace(row, shifted=True)
+        aligned.append(row)
+    return aligned
+
+
+def _splits(row: Row, delimiter: str) -> bool:
+    """Whether two neighbouring cells could be the halves of one answer."""
+    return delimiter in ",;" and any(left and right for left, right in pairwise(row.cells[1:]))

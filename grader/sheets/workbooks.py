@@ -1,0 +1,97 @@
+"""XLSX, XLS and ODS workbooks, with each cell as the text that it stands for."""
+
+import io
+import re
+import zipfile
+import zlib
+from collections.abc import Collection
+from datetime import date, datetime, time
+from decimal import Decimal
+
+from python_calamine import CalamineError, CalamineWorkbook, CellError, SheetTypeEnum
+from python_calamine import SheetVisibleEnum as Visibility
+
+from grader.problems import Place, did_you_mean, refusal
+from grader.sheets.tables import MAX_BYTES, Row, Table, check_size, find_header, row_of, too_large
+
+ZIP = b"PK\x03\x04"
+SIGNATURES = (ZIP, b"\xd0\xcf\x11\xe0")
+FILLED_CELL = re.compile(rb'<(?:\w+:)?c\b[^<>]*? r="([A-Z]{1,3})(\d{1,9})"[^<>/]*>')
+
+
+def read_workbook(
+    source: str, data: bytes, known: Collection[str], sheet: str | None
+) -> list[Table]:
+    """The sheets that show the most known headers."""
+    try:
+        if data.startswith(ZIP):
+            _check_unpacked(source, data)
+        workbook = CalamineWorkbook.from_filelike(io.BytesIO(data), load_merged_cells=False)
+        names = _sheet_names(source, workbook, sheet)
+        found = []
+        for name in names:
+            label = f"{source}[{name}]" if len(names) > 1 else source
+            if rows := _rows(label, workbook, name):
+                shown, index = find_header(rows, known)
+                found.append(((shown, index + 1 < len(rows)), label, rows[index:]))
+    except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
+        what = "This workbook cannot be opened: it is damaged, or has a password."
+        raise refusal(what, "Save it again as XLSX or CSV.", Place(source)) from error
+    if not found:
+        raise refusal("This workbook is empty.", "Was it saved?", Place(source))
+    best = max(fit for fit, _, _ in found)
+    tables = [Table(label, rows[0], rows[1:]) for fit, label, rows in found if fit == best]
+    return tables if all(best) else tables[:1]
+
+
+def _check_unpacked(source: str, data: bytes) -> None:
+    """A sheet is loaded as one block of cells, so its extent must be known beforehand."""
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        if sum(member.file_size for member in archive.infolist()) > MAX_BYTES:
+            raise too_large(source, f"{MAX_BYTES // 10**6} MB when unpacked")
+        for name in archive.namelist():
+            if "worksheets/" not in name:
+                continue
+            letters, last_row = set(), 0
+            for cell in FILLED_CELL.finditer(archive.read(name)):
+                letters.add(cell[1])
+                last_row = max(last_row, int(cell[2]))
+            check_size(source, last_row, max(map(_column_number, letters), default=0))
+
+
+def _column_number(letters: bytes) -> int:
+    return sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters)))
+
+
+def _sheet_names(source: str, workbook: CalamineWorkbook, sheet: str | None) -> list[str]:
+    sheets = [about for about in workbook.sheets_metadata if about.typ == SheetTypeEnum.WorkSheet]
+    names = [about.name for about in sheets]
+    if sheet is None:
+        return [about.name for about in sheets if about.visible == Visibility.Visible] or names
+    if sheet not in names:
+        remedy = did_you_mean(sheet, names, f"Its sheets are: {', '.join(names)}.")
+        raise refusal(f"This workbook has no sheet `{sheet}`.", remedy, Place(source))
+    return [sheet]
+
+
+def _rows(source: str, workbook: CalamineWorkbook, name: str) -> list[Row]:
+    sheet = workbook.get_sheet_by_name(name)
+    if sheet.start is None or sheet.end is None:
+        return []
+    check_size(source, sheet.end[0] + 1, sheet.end[1] + 1)
+    lines = enumerate(sheet.to_python(preserve_errors=True), sheet.start[0] + 1)
+    rows = (row_of(line, map(_text, cells)) for line, cells in lines)
+    return [row for row in rows if any(row.cells)]
+
+
+def _text(cell: object) -> str:
+    if isinstance(cell, CellError):
+        return cell.value or "#ERROR!"
+    if isinstance(cell, bool):
+        return str(cell).upper()
+    if isinstance(cell, float):
+        # A spreadsheet shows 15 digits; those beyond are binary dust that nobody typed.
+        return str(int(cell)) if cell.is_integer() else f"{Decimal(f'{cell:.15g}'):f}"
+    if isinstance(cell, datetime):
+        return cell.date().isoformat() if cell.time() == time() else cell.isoformat(" ")
+    return cell.isoformat() if isinstance(cell, date) else str(cell)

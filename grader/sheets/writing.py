@@ -1,0 +1,70 @@
+"""Write CSV files and workbooks in which text stays text."""
+
+import csv
+import io
+import unicodedata
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from decimal import Decimal
+from pathlib import Path
+
+import xlsxwriter
+
+MAX_CELL_LENGTH = 32_767  # what a workbook's cell holds
+
+
+@dataclass(frozen=True)
+class Column:
+    """`to_fill` marks a column that the reader is meant to type into."""
+
+    header: str
+    width: int = 14
+    to_fill: bool = False
+
+
+def write_csv(path: Path, rows: Iterable[Sequence[str | Decimal]]) -> None:
+    """With a byte order mark, without which Excel takes UTF-8 for the local code page."""
+    with path.open("w", encoding="utf-8-sig", newline="") as file:
+        csv.writer(file).writerows([_inert(cell) for cell in row] for row in rows)
+
+
+def _inert(cell: str | Decimal) -> str:
+    """A spreadsheet would run text that begins like a formula; an apostrophe stops it."""
+    if isinstance(cell, Decimal):
+        return f"{cell:f}"
+    # Where the list separator is a semicolon, a new cell begins after each one.
+    return ";".join(f"'{part}" if _is_formula(part) else part for part in cell.split(";"))
+
+
+def _is_formula(text: str) -> bool:
+    return unicodedata.normalize("NFKC", text.lstrip()[:1]) in ("=", "+", "-", "@")
+
+
+def write_workbook(
+    path: Path, title: str, columns: Sequence[Column], rows: Iterable[Sequence[str]]
+) -> None:
+    """Every cell is formatted as text, the empty ones too, so that a typed `1/2` is no date."""
+    packed = io.BytesIO()
+    with xlsxwriter.Workbook(packed, {"in_memory": True}) as workbook:
+        workbook.set_properties({"created": datetime(2000, 1, 1)})  # same rows, same bytes
+        sheet = workbook.add_worksheet(title)
+        text = {"num_format": "@", "valign": "top", "text_wrap": True}
+        heading = workbook.add_format(text | {"bold": True, "bottom": 1})
+        plain = workbook.add_format(text)
+        shaded = workbook.add_format(text | {"bg_color": "#FFF8DC", "border": 4})
+        for index, column in enumerate(columns):
+            sheet.set_column(index, index, column.width, plain)
+            sheet.write_string(0, index, column.header, heading)
+        for line, row in enumerate(rows, 1):
+            for index, (column, cell) in enumerate(zip(columns, row, strict=True)):
+                style = shaded if column.to_fill else plain
+                if cell.startswith("<r>") and cell.endswith("</r>"):
+                    cell += " "  # XlsxWriter would pass it on as rich-text markup, unescaped
+                if cell:
+                    sheet.write_string(line, index, cell[:MAX_CELL_LENGTH], style)
+                else:
+                    sheet.write_blank(line, index, None, style)
+        sheet.freeze_panes(1, 0)
+        sheet.ignore_errors({"number_stored_as_text": "A1:XFD1048576"})
+    path.write_bytes(packed.getvalue())
