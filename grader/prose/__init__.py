@@ -1,0 +1,1 @@
+"""Author's text: Jinja, then Markdown with LaTeX, then HTML or plain text."""

@@ -1,0 +1,167 @@
+"""An author's text with its `<< >>` and `<% %>` worked out: Markdown, still with its LaTeX."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from jinja2 import nodes
+
+from grader.problems import InputError, Place, Problems, refusal
+from grader.prose.maths import FORMULA
+from grader.prose.numbers import Shown, in_maths, in_words
+from grader.prose.syntax import line_of, parse
+from grader.prose.terms import MAX_STEPS, Run, Scope, Term, Terms, joined
+from grader.stats.rationals import Rational
+
+MAX_OUTPUT = 200_000  # characters of one filled text, without its inserts
+MAX_INSERTS = 20
+
+_VALUE = "0"  # stands in for a value while formulas are found: to a dollar sign, it is a digit
+_ESCAPE_CODE_OR_FORMULA = re.compile(rf"{FORMULA.pattern}|\\.|`[^`\n]+`", re.DOTALL)
+
+
+@dataclass(frozen=True)
+class Filled:
+    """`places` has, for each line of `markdown`, where the author wrote it."""
+
+    markdown: str
+    places: tuple[Place | None, ...]
+    inserted: frozenset[str] = frozenset()
+
+
+def fill(source: str, scope: Scope, place: Place | None = None) -> Filled:
+    """`place` is that of the text's first line. Raises every problem at once."""
+    filler = _Filler(scope, place)
+    try:
+        filler.run(parse(source, place).body)
+    except RecursionError as error:
+        raise refusal("The text nests too deeply.", "Simplify it.", place) from error
+    filler.problems.raise_any()
+    markdown = _with_values("".join(filler.pieces), filler.values, scope.decimal_mark)
+    places = tuple(line_of(place, line) for line in filler.lines)
+    return Filled(markdown, places, frozenset(filler.inserted))
+
+
+class _Filler:
+    def __init__(self, scope: Scope, place: Place | None) -> None:
+        self.scope, self.place = scope, place
+        self.terms = Terms(scope)
+        self.problems = Problems()
+        self.pieces: list[str] = []
+        self.length = 0
+        self.room = MAX_OUTPUT
+        self.values: dict[int, Shown] = {}
+        self.lines = [1]
+        self.inserted: list[str] = []
+
+    @property
+    def spent(self) -> bool:
+        return self.terms.steps > MAX_STEPS or self.room < 0
+
+    def run(self, statements: Iterable[nodes.Node]) -> None:
+        for node in statements:
+            if self.spent:
+                return
+            with self.problems.at(line_of(self.place, node.lineno)):
+                self.terms.step()
+                self._statement(node)
+
+    def _statement(self, node: nodes.Node) -> None:
+        match node:
+            case nodes.Output():
+                self.run(node.nodes)
+            case nodes.TemplateData():
+                # A tag on a line of its own leaves no blank line in a list or a table.
+                at_line_start = not self.pieces or self.pieces[-1].endswith("\n")
+                skip = int(at_line_start and node.data.startswith("\n") and node.lineno > 1)
+                self._write(node.data[skip:], node.lineno + skip, literal=True)
+            case nodes.If():
+                branches = (branch for branch in (node, *node.elif_))
+                taken = next((b.body for b in branches if self.terms.holds(b.test)), node.else_)
+                self.run(taken)
+            case nodes.For(target=nodes.Name(name=name), recursive=False):
+                self._loop(name, node)
+            case nodes.Assign(target=nodes.Name(name=name)):
+                self.terms.names[name] = self.terms.term(node.node)
+            case nodes.Name(name=name) if name in self.scope.inserts:
+                self._insert(name, [], node.lineno)
+            case nodes.Call(node=nodes.Name(name=name)) if name in self.scope.inserts:
+                self._insert(name, self.terms.arguments(node), node.lineno)
+            case nodes.Expr():
+                self._show(self.terms.term(node), node.lineno)
+            case _:
+                raise refusal("A text cannot use this tag.", "It has `if`, `for` and `set`.")
+
+    def _loop(self, name: str, node: nodes.For) -> None:
+        outer = self.terms.names
+        items = []
+        for item in self.terms.items(self.terms.term(node.iter)):
+            self.terms.step()
+            self.terms.names = outer | {name: item}
+            if node.test is None or self.terms.holds(node.test):
+                items.append(item)
+        for index, item in enumerate(items, start=1):
+            self.terms.names = outer | {
+                name: item,
+                "loop.index": Rational(index),
+                "loop.length": Rational(len(items)),
+                "loop.first": index == 1,
+                "loop.last": index == len(items),
+            }
+            self.run(node.body)
+        self.terms.names = outer
+        if not items:
+            self.run(node.else_)
+
+    def _insert(self, name: str, arguments: list[str], line: int) -> None:
+        self.inserted.append(name)
+        if len(self.inserted) > MAX_INSERTS:
+            raise refusal(f"The text has over {MAX_INSERTS} tables and plots.", "Use fewer.")
+        markdown = self.scope.inserts[name](*arguments)
+        self.room += len(markdown)
+        self._write(f"\n\n{markdown}\n\n", line)
+
+    def _show(self, term: Term, line: int) -> None:
+        value = self.terms.known(term)
+        if isinstance(value, tuple):
+            value = joined(value, "; " if self.scope.decimal_mark == "," else ", ")
+        if isinstance(value, Run):
+            for part in value.parts:
+                self._show(part, line)
+        elif isinstance(value, str):
+            self._write(value, line)
+        else:
+            shown = Rational(int(value)) if isinstance(value, bool) else value
+            self.room -= len(in_words(shown, self.scope.decimal_mark))
+            self.values[self.length] = shown
+            self._write(_VALUE, line)
+
+    def _write(self, text: str, line: int, literal: bool = False) -> None:
+        self.room -= len(text)
+        if self.room < 0:
+            raise _too_long()
+        if text:
+            if not self.pieces or self.pieces[-1].endswith("\n"):
+                self.lines[-1] = line
+            self.lines += [line + literal * k for k in range(1, text.count("\n") + 1)]
+            self.pieces.append(text)
+            self.length += len(text)
+
+
+def _too_long() -> InputError:
+    return refusal(f"The text grows past {MAX_OUTPUT} characters.", "Shorten its loops.")
+
+
+def _with_values(text: str, values: dict[int, Shown], mark: str) -> str:
+    if not values:
+        return text
+    characters = list(text)
+    for at, value in values.items():
+        characters[at] = in_words(value, mark)
+    for found in _ESCAPE_CODE_OR_FORMULA.finditer(text):
+        if found.lastgroup:
+            start, end = found.span(found.lastgroup)
+            for at in filter(values.__contains__, range(start, end)):
+                before, after = text[max(start, at - 80) : at], text[at + 1 : min(end, at + 9)]
+                characters[at] = in_maths(values[at], mark, before, after)
+    return "".join(characters)

@@ -1,0 +1,127 @@
+"""Markdown with LaTeX, parsed once and written as HTML. Raw HTML in it stays text."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+from markdown_it import MarkdownIt
+from markdown_it.renderer import RendererHTML
+from markdown_it.rules_inline import StateInline
+from markdown_it.token import Token
+from mdit_py_plugins.dollarmath import dollarmath_plugin
+
+from grader.problems import Problems
+from grader.prose.filling import Filled
+from grader.prose.maths import FORMULA, mathml
+from grader.prose.pictures import Picture, read_picture
+
+MAX_PICTURES = 20
+
+_WIDE = "\u3000-\u30ff\u3400-\u9fff\uff00-\uffef"
+# Japanese has no spaces: a line break is not one, and **「切片」**は is bold all the same.
+_BREAK_IN_JAPANESE = re.compile(f"(?<=[{_WIDE}])\n(?=[{_WIDE}])")
+_STARS_AT_PUNCTUATION = re.compile(r"(?<=\*\*)(?=[「『（])|(?<=[」』）。、：])(?=\*\*)")
+_WORD_JOINER = "\u2060"
+
+
+def _formula(state: StateInline, silent: bool) -> bool:
+    found = FORMULA.match(state.src, state.pos, state.posMax)
+    if not found or not found.lastgroup:
+        return False
+    if not silent:
+        token = state.push("math_inline", "math", 0)
+        token.content = found[found.lastgroup]
+        token.meta = {
+            "display": found.lastgroup.startswith("display"),
+            "line": state.src.count("\n", 0, state.pos),
+        }
+    state.pos = found.end()
+    return True
+
+
+class _Renderer(RendererHTML):
+    def maths(self, tokens: Sequence[Token], idx: int, options: Any, env: Any) -> str:
+        return str(env["maths"](tokens[idx].content.strip(), is_display(tokens[idx])))
+
+    def image(self, tokens: Sequence[Token], idx: int, options: Any, env: Any) -> str:
+        token = tokens[idx]
+        address = env["picture"](read_picture(str(token.attrs["src"]), env["folder"]))
+        return super().image([token.copy(attrs=token.attrs | {"src": address})], 0, options, env)
+
+    def text(self, tokens: Sequence[Token], idx: int, options: Any, env: Any) -> str:
+        return super().text(tokens, idx, options, env).replace(_WORD_JOINER, "")
+
+    def softbreak(self, tokens: Sequence[Token], idx: int, options: Any, env: Any) -> str:
+        return break_between(tokens, idx)
+
+
+_MARKDOWN = MarkdownIt("commonmark", {"html": False}, renderer_cls=_Renderer).enable("table")
+_MARKDOWN.use(dollarmath_plugin, allow_labels=False, allow_blank_lines=False)
+_MARKDOWN.inline.ruler.at("math_inline", _formula)
+for _kind in ("math_inline", "math_block"):
+    _MARKDOWN.add_render_rule(_kind, _Renderer.maths)
+
+
+def is_display(formula: Token) -> bool:
+    return bool(formula.meta.get("display", True))
+
+
+def break_between(tokens: Sequence[Token], index: int) -> str:
+    """What the line break at `index` stands for."""
+    after = "".join(token.content[:1] for token in tokens[index + 1 : index + 2])
+    return "" if _BREAK_IN_JAPANESE.search(f"{tokens[index - 1].content[-1:]}\n{after}") else " "
+
+
+@lru_cache(maxsize=1024)
+def tokens_of(markdown: str, inline: bool = False) -> list[Token]:
+    """Shared between callers, so never to be changed."""
+    markdown = _STARS_AT_PUNCTUATION.sub(_WORD_JOINER, markdown)
+    return _MARKDOWN.parseInline(markdown.strip()) if inline else _MARKDOWN.parse(markdown)
+
+
+def to_html(
+    markdown: str,
+    folder: Path | None = None,
+    *,
+    inline: bool = False,
+    maths: Callable[[str, bool], str] = mathml,
+    picture: Callable[[Picture], str] = Picture.data_address,
+) -> str:
+    """`maths` writes a formula, given whether it is displayed; `picture` gives an address."""
+    settings = {"maths": maths, "picture": picture, "folder": folder}
+    html = _MARKDOWN.renderer.render(tokens_of(markdown, inline), _MARKDOWN.options, settings)
+    return str(html)
+
+
+def check(filled: Filled, folder: Path | None, problems: Problems) -> None:
+    """Record each formula and picture that `to_html` would refuse, at the author's line."""
+    pictures = 0
+    for token, line in _with_lines(tokens_of(filled.markdown)):
+        place = filled.places[min(line, len(filled.places) - 1)]
+        with problems.at(place):
+            if token.type in ("math_inline", "math_block"):
+                mathml(token.content.strip(), is_display(token))
+            elif token.type == "image":
+                pictures += 1
+                if pictures > MAX_PICTURES:
+                    problems.add(place, f"The text has over {MAX_PICTURES} pictures.", "Use fewer.")
+                    return
+                read_picture(str(token.attrs["src"]), folder)
+
+
+def _with_lines(tokens: Sequence[Token]) -> Iterator[tuple[Token, int]]:
+    start = 0
+    for token in tokens:
+        start = token.map[0] if token.map else start
+        yield token, start
+        line = 0
+        for child in token.children or ():
+            line = child.meta.get("line", line) + child.type.endswith("break")
+            yield child, start + line
+
+
+def escaped(text: str) -> str:
+    """Markdown that shows `text` as it is."""
+    return re.sub(r"[\\`*_\[\]<>&$|#!]", r"\\\g<0>", text)

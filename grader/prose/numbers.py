@@ -1,0 +1,62 @@
+"""A value as it stands in a sentence, or in a formula that the author wrote around it."""
+
+import re
+from typing import TypeAlias
+
+from grader.notation.writing import latex, plain
+from grader.problems import refusal
+from grader.prose.terms import MAX_PLACES, Rounded
+from grader.stats.rationals import Rational, bit_length, decimal_places, floor
+from grader.stats.values import Formula, Value
+
+Shown: TypeAlias = Value | Rounded
+
+MAX_SHOWN_BITS = 3000
+
+_IN_TEXT_COMMAND = re.compile(r"\\text\w*\{[^{}]*$")
+_AFTER_OPERATOR = re.compile(r"(?:[-+]|\\cdot|\\times)\s*$")
+_AS_ARGUMENT = re.compile(r"(?:[_^]|\\sqrt)\s*$")
+
+
+def in_words(value: Shown, mark: str) -> str:
+    """Markdown."""
+    if isinstance(value, Formula):
+        return rf"\({latex(value, mark)}\)"
+    if isinstance(value, Rational) and bit_length(value) > MAX_SHOWN_BITS:
+        raise refusal("A number in the text is too long to show.", "Use a smaller one.")
+    written = _with_digits(value)
+    if isinstance(written, Rounded):
+        return _decimal(written, mark).replace("-", "−")
+    if isinstance(written, Rational):
+        return plain(written, mark).replace("-", "−")
+    return rf"\({latex(written, mark)}\)"
+
+
+def in_maths(value: Shown, mark: str, before: str, after: str) -> str:
+    """LaTeX, in brackets where the author's `3 - << a >>` or `<< a >>^2` needs them."""
+    written = _with_digits(value)
+    if _IN_TEXT_COMMAND.search(before):
+        return _decimal(written, mark) if isinstance(written, Rounded) else plain(written, mark)
+    if isinstance(written, Rounded):
+        text = _decimal(written, "{,}" if mark == "," else mark)
+    else:
+        text = latex(written, mark)
+    if _AS_ARGUMENT.search(before):
+        return f"{{{text}}}"
+    signed = "-" in text or "+" in text
+    raised = after.lstrip().startswith("^") and (signed or not isinstance(written, Rounded))
+    if raised or (signed and _AFTER_OPERATOR.search(before)):
+        return rf"\left({text}\right)"
+    return f" {text}" if before[-1:].isalpha() else text
+
+
+def _with_digits(value: Shown) -> Shown:
+    """A decimal that ends is written as one: the author's 0.1 must not come back as 1/10."""
+    places = decimal_places(value, MAX_PLACES) if isinstance(value, Rational) else None
+    return Rounded(value, places) if isinstance(value, Rational) and places is not None else value
+
+
+def _decimal(number: Rounded, mark: str) -> str:
+    whole, part = divmod(floor(abs(number.value) * 10**number.places), 10**number.places)
+    digits = f"{whole}{mark}{part:0{number.places}}" if number.places else str(whole)
+    return f"-{digits}" if number.value < 0 else digits
