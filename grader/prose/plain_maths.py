@@ -14,7 +14,9 @@ _LOWERED = dict(
 _ACCENTS = {"¯": "\u0304", "‾": "\u0305", "\u0332": "\u0305", "ˆ": "\u0302", "^": "\u0302"}
 _ACCENTS |= {"˜": "\u0303", "~": "\u0303", "˙": "\u0307", "→": "\u20d7"}
 _SPACED = set("=≈≠<>≤≥+−±×→⇒⇔⟹⟺∈∼≡≪≫")
-_ONE_THING = re.compile(r"[√∂]?(?:\d+(?:[.,]\d+)?|[^\W\d]+)[\u0300-\u036f⁰-ₜ²³¹ᵢᵣᵤᵥᵀ]*")
+_ONE_THING = re.compile(
+    r"[√∂]?(?:\d+(?:[.,]\d+)?|[^\W\d]|[A-Z]{2,}|[a-z]{3,})(?:[\u0300-\u036f⁰-ₜ²³¹ᵢᵣᵤᵥᵀ]|_\w+)*"
+)
 _SUMS = ("∑", "∏", "∫")
 
 
@@ -23,7 +25,10 @@ def plain_maths(latex: str) -> str:
     """A matrix is `[1, 2; 3, 4]`, and aligned equations get a line each."""
     text = _row(list(fromstring(mathml(latex).replace("&nbsp;", " "))))
     lines = (re.sub(" +", " ", line).strip() for line in text.split("\n"))
-    return unicodedata.normalize("NFC", "\n".join(lines))
+    return unicodedata.normalize(
+        "NFC",
+        "\n".join(lines).replace("\u2061 ", " ").replace("\u2061(", "(").replace("\u2061", " "),
+    )
 
 
 def _row(parts: list[Element]) -> str:
@@ -39,24 +44,22 @@ def _row(parts: list[Element]) -> str:
                 not text.strip() or text.rstrip()[-1] in {*_SPACED, *"([,·"}
             )
             piece = piece if is_sign else f" {piece} "
-        elif part.tag == "mfrac" and (_binds(parts[:index][::-1]) or _binds(parts[index + 1 :])):
+        elif part.tag == "mfrac" and (
+            _binds(parts[:index][::-1], ")") or _binds(parts[index + 1 :], "(")
+        ):
+            piece = f"({piece})"
+        elif part.tag == "msqrt" and _binds(parts[index + 1 :], "("):
             piece = f"({piece})"
         text += piece
     return text
 
 
-def _binds(neighbours: list[Element]) -> bool:
+def _binds(neighbours: list[Element], bracket: str) -> bool:
     """Whether the nearest neighbour would be read into a fraction, as x is in 1/8x."""
     nearest = next((part for part in neighbours if part.tag != "mspace" and _text(part)), None)
-    return (
-        nearest is not None
-        and nearest.tag != "mtext"
-        and (nearest.tag, nearest.text)
-        != (
-            "mo",
-            nearest.text if nearest.text != "/" else None,
-        )
-    )
+    if nearest is None or nearest.tag == "mtext":
+        return False
+    return nearest.tag != "mo" or nearest.text in ("/", bracket, *_SUMS)
 
 
 def _text(element: Element) -> str:
@@ -96,14 +99,14 @@ def _scripted(tag: str, parts: list[Element]) -> str:
         text += _script(parts[1], _LOWERED, "_")
     if tag not in ("msub", "munder"):
         text += _script(parts[-1], _RAISED, "^")
-    return text + " " * text.startswith(_SUMS)
+    return text + " " * (text.startswith(_SUMS) and len(text) > 1)
 
 
 def _script(element: Element, forms: dict[str, str], sign: str) -> str:
     text = _text(element).replace(" ", "")
     if all(character in forms for character in text):
         return "".join(map(forms.__getitem__, text))
-    return sign + _grouped(text)
+    return sign + (text if text.isalnum() and (sign == "_" or len(text) == 1) else f"({text})")
 
 
 def _grouped(text: str, strict: bool = False) -> str:
@@ -119,4 +122,4 @@ def _grouped(text: str, strict: bool = False) -> str:
 def _symbols(text: str) -> str:
     """Bold and italic letters as ordinary ones, which every terminal has."""
     letters = (unicodedata.normalize("NFKC", c) if c >= "\U0001d400" else c for c in text)
-    return "".join(letters).translate({0x2061: " ", 0x2062: "", 0x2063: "", 0xA0: " ", 0x22C5: "·"})
+    return "".join(letters).translate({0x2062: "", 0x2063: "", 0xA0: " ", 0x22C5: "·"})

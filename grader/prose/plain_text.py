@@ -1,5 +1,6 @@
 """Markdown as plain text, with aligned tables."""
 
+import re
 import unicodedata
 from collections.abc import Sequence
 from itertools import count
@@ -25,6 +26,18 @@ def aligned(rows: Sequence[Sequence[str]], rules_after: Sequence[int] = (0,)) ->
         if number in rules_after:
             lines.append("  ".join("─" * size for size in widths))
     return "\n".join(lines)
+
+
+def wrapped(text: str, most: int) -> str:
+    """Lines broken at spaces and after Japanese stops. Indented ones, such as tables, stay."""
+    lines = []
+    for paragraph in text.split("\n"):
+        lines.append("")
+        for word in [paragraph] if paragraph[:1] == " " else re.split("(?<=[ 、。])", paragraph):
+            if lines[-1] and width(lines[-1] + word.rstrip()) > most:
+                lines.append("")
+            lines[-1] += word
+    return "\n".join(line.rstrip() for line in lines)
 
 
 def width(text: str) -> int:

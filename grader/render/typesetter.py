@@ -1,0 +1,100 @@
+"""The templates and one language's messages, ready to write pages with."""
+
+import traceback
+from base64 import b64encode
+from functools import cache, lru_cache
+from pathlib import Path
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined, TemplateError
+from jinja2.sandbox import SandboxedEnvironment
+from markupsafe import Markup, escape
+
+from grader.messages import PLACEHOLDER, catalogue
+from grader.notation.writing import latex
+from grader.problems import Place, refusal
+from grader.prose.markdown import to_html
+from grader.prose.maths import mathml
+from grader.resources import template_folders
+from grader.results.record import shown_points
+from grader.stats.rationals import Rational
+from grader.stats.values import Value
+
+FONT = "fonts/maths.woff2"
+POINT_PLACES = 2
+
+
+class Typesetter:
+    """Templates get text and numbers only, never a value of the mathematics."""
+
+    def __init__(self, language: str, templates: Path | None) -> None:
+        if templates and not templates.is_dir():
+            remedy = "Give the folder that holds your own templates."
+            raise refusal("There is no such folder.", remedy, Place(str(templates)))
+        self.catalogue = catalogue(language, templates)
+        self.mark = self.catalogue.decimal_mark
+        self._folders = template_folders(templates)
+        # Templates, like exercises, are passed between colleagues.
+        self._environment = (SandboxedEnvironment if templates else Environment)(
+            loader=FileSystemLoader(self._folders, encoding="utf-8-sig"),
+            autoescape=True,
+            undefined=StrictUndefined,
+            trim_blocks=True,
+            lstrip_blocks=True,
+            auto_reload=False,
+        )
+        font = next(folder / FONT for folder in self._folders if (folder / FONT).is_file())
+        self._environment.globals.update(
+            say=self.say, language=language, font=Markup(b64encode(font.read_bytes()).decode())
+        )
+
+    def render(self, template: str, /, **values: object) -> Markup:
+        try:
+            return Markup(self._environment.get_template(template).render(values))
+        except (TemplateError, UnicodeDecodeError, TypeError, ArithmeticError) as error:
+            if len(self._folders) == 1:
+                raise
+            remedy = "Mend it, in UTF-8, or remove it to use the shipped one."
+            raise refusal(f"A template fails: {error}.", remedy, self._place(error)) from error
+
+    def say(self, key: str, /, **values: object) -> Markup:
+        """A message that is plain text. Values are escaped unless they are markup already."""
+        parts = _escaped_parts(self.catalogue.texts[key])
+        slots = (escape(values.get(name, name)) + after for name, after in parts[1:])
+        return Markup("".join((parts[0][1], *slots)))
+
+    def prose(self, key: str, /, **values: object) -> Markup:
+        """A message that is Markdown, as are its values."""
+        return inline_html(self.catalogue.say(key, **values))
+
+    def value(self, value: Value) -> Markup:
+        return maths(latex(value, self.mark))
+
+    def points(self, points: Rational, places: int = POINT_PLACES) -> str:
+        return f"{shown_points(points, places):f}".replace(".", self.mark)
+
+    def _place(self, error: Exception) -> Place:
+        own = self._folders[0]
+        frames = traceback.extract_tb(error.__traceback__)
+        inside = [frame for frame in frames if Path(frame.filename).is_relative_to(own)]
+        return Place(inside[-1].filename, inside[-1].lineno) if inside else Place(str(own))
+
+
+@cache
+def typesetter(language: str, templates: Path | None = None) -> Typesetter:
+    return Typesetter(language, templates)
+
+
+def maths(formula: str) -> Markup:
+    return Markup(mathml(formula))
+
+
+@lru_cache(maxsize=2048)
+def inline_html(markdown: str) -> Markup:
+    return Markup(to_html(markdown, inline=True))
+
+
+@lru_cache(maxsize=1024)
+def _escaped_parts(message: str) -> list[tuple[str, Markup]]:
+    """Each placeholder with the text after it; the first has no name."""
+    pieces = ["", *PLACEHOLDER.split(message)]
+    return [(name, escape(text)) for name, text in zip(pieces[::2], pieces[1::2], strict=True)]
