@@ -1,0 +1,189 @@
+"""The students' grammar, and its exact evaluation within a fixed amount of work."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from itertools import pairwise
+
+from lark import Lark, Token, Tree, UnexpectedInput
+
+from grader.notation.numerals import Literal
+from grader.notation.refusals import MAX_DEPTH, MAX_WORK, Reason, Refused
+from grader.notation.tokens import Tokens
+from grader.stats.numbers import Approximation, Number, Surd, as_rational, as_whole
+from grader.stats.polynomials import MAX_DEGREE, Polynomial
+from grader.stats.rationals import ONE, bit_length, floor
+
+# A `run` is a product without signs, such as 2x. Only its first factor can be a number.
+_GRAMMAR = r"""
+sum: SIGN? product (SIGN SIGN? product)*
+product: run (TIMES SIGN? run)*
+run: (numeric | symbolic) symbolic*
+?factor: numeric | symbolic
+?numeric: NUMBER | NUMBER "^" SIGN? factor -> power
+?symbolic: named | enclosed | enclosed "^" SIGN? factor -> power
+?named: VARIABLE | VARIABLE "^" SIGN? factor -> power | FUNCTION (numeric | named) -> call
+?enclosed: "(" sum ")" | FUNCTION "(" sum ")" -> call
+SIGN: "+" | "-"
+TIMES: "*" | "/"
+NUMBER: "n"
+VARIABLE: "v"
+FUNCTION: "f"
+"""
+_SMALL_BITS = 1_000  # arithmetic on longer numbers slows with the square of their length
+_ROOT_WORK = 50  # a root, a logarithm or a product of surds, against one plain operation
+
+
+@dataclass(frozen=True)
+class Worked:
+    polynomial: Polynomial
+    literals: tuple[Literal, ...]
+
+
+class Allowance:
+    """The work left for one answer. It is counted, not timed, so every machine marks alike."""
+
+    def __init__(self) -> None:
+        self._left = MAX_WORK
+
+    def spend(self, operations: int, bits: int) -> None:
+        self._left -= operations * (1 + (bits // _SMALL_BITS) ** 2)
+        if self._left < 0:
+            raise Refused(Reason.TOO_LARGE)
+
+
+def work_out(tokens: Tokens, allowance: Allowance, *, tight: bool) -> Worked:
+    """`1/2x` is 1/(2x) if `tight`, and otherwise (1/2)x."""
+    evaluation = _Evaluation(tokens, allowance, tight)
+    polynomial = evaluation.value(_tree(tokens.shape), 0, listed=True)
+    return Worked(polynomial, tuple(evaluation.literals))
+
+
+@cache
+def _parser() -> Lark:
+    return Lark(_GRAMMAR, start="sum", parser="lalr")
+
+
+@lru_cache(maxsize=512)
+def _tree(shape: str) -> Tree[Token]:
+    try:
+        return _parser().parse(shape)
+    except UnexpectedInput:
+        raise Refused(Reason.TWO_ANSWERS if "nn" in shape else Reason.UNCLEAR) from None
+
+
+class _Evaluation:
+    def __init__(self, tokens: Tokens, allowance: Allowance, tight: bool) -> None:
+        self._tokens = tokens
+        self._allowance = allowance
+        self._tight = tight
+        self.literals: list[Literal] = []
+
+    def value(self, node: Tree[Token] | Token, depth: int, listed: bool) -> Polynomial:
+        """Numbers are not `listed` in a fraction or an exponent: they round nothing there."""
+        if depth > MAX_DEPTH:
+            raise Refused(Reason.TOO_LARGE)
+        if isinstance(node, Token):
+            if node.type == "VARIABLE":
+                return Polynomial.variable(self._tokens.names[node.start_pos or 0])
+            number = self._tokens.numbers[node.start_pos or 0]
+            if listed:
+                self.literals.append(number)
+            return Polynomial.constant(number[0])
+        rule = {"sum": self._sum, "product": self._product, "power": self._power}
+        return rule.get(node.data, self._call)(node, depth, listed)
+
+    def _sum(self, node: Tree[Token], depth: int, listed: bool) -> Polynomial:
+        listed = listed or sum(isinstance(child, Tree) for child in node.children) > 1
+        total, negative = Polynomial(), False
+        for child in node.children:
+            if isinstance(child, Token):
+                negative ^= child == "-"
+                continue
+            term = self.value(child, depth + 1, listed)
+            for monomial in term.terms.keys() & total.terms.keys():
+                left, right = total.terms[monomial], term.terms[monomial]
+                self._allowance.spend(_weight(left) + _weight(right), _bits(left) + _bits(right))
+            self._allowance.spend(len(total.terms) // 20, 0)
+            total, negative = total - term if negative else total + term, False
+        return total
+
+    def _product(self, node: Tree[Token], depth: int, listed: bool) -> Polynomial:
+        listed = listed and not _is_fraction(node)
+        result, divide = Polynomial.constant(ONE), False
+        for child in node.children:
+            if isinstance(child, Token):
+                divide = divide or child == "/"
+                result = -result if child == "-" else result
+                continue
+            for factor in child.children:
+                result = self._times(result, self.value(factor, depth, listed), divide)
+                divide = divide and self._tight
+            divide = False
+        return result
+
+    def _power(self, node: Tree[Token], depth: int, listed: bool) -> Polynomial:
+        base = self.value(node.children[0], depth, listed)
+        exponent = self.value(node.children[-1], depth + 1, listed=False)
+        exponent = -exponent if node.children[1] == "-" else exponent
+        number, degree = base.as_number(), exponent.as_number()
+        whole = None if degree is None else as_whole(degree)
+        if number is None and whole is not None:
+            if abs(whole) > MAX_DEGREE:
+                raise Refused(Reason.TOO_LARGE)
+            result = Polynomial.constant(ONE)
+            for _ in range(abs(whole)):
+                result = self._times(result, base, divide=whole < 0)
+            return result
+        if degree is not None and not degree and not base.terms:
+            raise Refused(Reason.UNDEFINED)
+        size = _size(base) * max(1, floor(abs(as_rational(degree or 1))))
+        plain = whole is not None and not isinstance(number, Surd | Approximation)
+        self._allowance.spend(1 if plain else _ROOT_WORK, size)
+        return base**exponent
+
+    def _call(self, node: Tree[Token], depth: int, listed: bool) -> Polynomial:
+        name, inner = node.children
+        assert isinstance(name, Token)
+        function = self._tokens.names[name.start_pos or 0]
+        bracketed = isinstance(inner, Tree) and inner.data == "sum"
+        argument = self.value(inner, depth if bracketed else depth + 1, listed)
+        if function != "sqrt" and argument.as_number() is not None:
+            raise Refused(Reason.NAMES)
+        self._allowance.spend(_ROOT_WORK, _size(argument) // 2)
+        return argument.apply(function)
+
+    def _times(self, left: Polynomial, right: Polynomial, divide: bool) -> Polynomial:
+        weights = [sum(map(_weight, side.terms.values())) for side in (left, right)]
+        self._allowance.spend(weights[0] * weights[1], _size(left) + _size(right))
+        return left / right if divide else left * right
+
+
+def _is_fraction(product: Tree[Token]) -> bool:
+    """Whether it divides by a number. The 0.35 of 0.35/x is a coefficient like any other."""
+    parts = [part for part in product.children if part not in ("+", "-")]
+    return any(
+        sign == "/" and isinstance(run, Tree) and not _has_variable(run.children[0])
+        for sign, run in pairwise(parts)
+    )
+
+
+def _has_variable(node: Tree[Token] | Token) -> bool:
+    if isinstance(node, Token):
+        return node == "v"
+    return any("v" in subtree.children for subtree in node.iter_subtrees())
+
+
+def _weight(number: Number) -> int:
+    return 3 * len(number.terms) if isinstance(number, Surd) else 1
+
+
+def _bits(number: Number) -> int:
+    if isinstance(number, Surd):
+        return max(radicand.bit_length() + bit_length(scale) for radicand, scale in number.terms)
+    return bit_length(as_rational(number))
+
+
+def _size(polynomial: Polynomial) -> int:
+    return max(map(_bits, polynomial.terms.values()), default=0)

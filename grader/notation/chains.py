@@ -1,0 +1,65 @@
+"""What the sides of `… = … = …` say together: one value, or one equation."""
+
+from collections.abc import Sequence
+
+from grader.notation.arithmetic import Worked
+from grader.notation.readings import Box, FormulaBox, Reading
+from grader.notation.refusals import Reason, Refused
+from grader.stats.polynomials import Polynomial
+from grader.stats.rationals import HALF, ONE, unit
+from grader.stats.values import Formula
+
+
+def chain_reading(links: Sequence[Worked], box: Box, *, cut_off: bool) -> Reading:
+    """`cut_off` says that the text ends in dots, as `2/3 = 0.666…` does."""
+    sides = [links[0]]
+    for link in links[1:]:
+        if not _restates(link, sides[-1], cut_off):
+            sides.append(link)
+    if isinstance(box, FormulaBox) and len(sides) <= 2:
+        literals = tuple(number for side in sides for number in side.literals)
+        return Reading(_formula([side.polynomial for side in sides], box), literals)
+    number = sides[0].polynomial.as_number()
+    if len(sides) > 1 or number is None:
+        raise Refused(Reason.UNEQUAL)
+    return Reading(number, sides[0].literals)
+
+
+def _restates(later: Worked, earlier: Worked, cut_off: bool) -> bool:
+    """Whether each coefficient is the earlier one, or that one rounded."""
+    for monomial, gap in (later.polynomial - earlier.polynomial).terms.items():
+        typed = later.polynomial.coefficient(monomial)
+        exact = earlier.polynomial.coefficient(monomial)
+        places = Reading(typed, later.literals).places(typed)
+        if places is None or not typed:
+            return False
+        slack = ONE if cut_off and abs(typed) < abs(exact) else HALF
+        if abs(gap) > unit(places) * slack:
+            return False
+    return True
+
+
+def _formula(sides: list[Polynomial], box: FormulaBox) -> Formula:
+    difference = sides[0] - sides[1] if len(sides) == 2 else sides[0]
+    if len(sides) == 2 and not difference.names():
+        raise Refused(Reason.UNEQUAL)
+    if box.subject is not None:
+        solved = _solved(difference, box.subject) if len(sides) == 2 else difference
+        if set(box.subject.names()) <= set(solved.names()):
+            raise Refused(Reason.EQUATION)
+        return Formula(solved, box.subject)
+    if box.equation:
+        return Formula(difference, equation=True)
+    expressions = [side for side in sides if side.terms] or sides
+    if len(expressions) > 1:
+        raise Refused(Reason.EQUATION)
+    return Formula(expressions[0])
+
+
+def _solved(difference: Polynomial, subject: Polynomial) -> Polynomial:
+    """What `subject` equals where `difference` is 0."""
+    monomial = next(monomial for monomial in subject.terms if monomial)
+    scale = difference.coefficient(monomial) / subject.coefficient(monomial)
+    if not scale:
+        raise Refused(Reason.EQUATION)
+    return subject - difference.scaled(ONE / scale)

@@ -1,0 +1,111 @@
+"""Many ways to type a symbol, folded into one: `－１／８`, `−⅛` and `-\\frac18` all become ASCII.
+
+A fraction that was written as one sign (`½`, `\\frac12`, `2分の1`) becomes `((1)/(2))`, which
+keeps it whole and lets a mixed number be recognised later.
+"""
+
+import re
+import unicodedata
+
+from grader.notation.latex import without_latex
+
+_LOOK_ALIKES = {
+    "-": "−﹣－ーｰ─━➖˗⁃⎯ㅡ▲△▴▵¯‾",
+    "+": "➕﬩",
+    "*": "∗⋆✱＊\u2062",
+    "×": "✕✖⨯╳",
+    "·": "⋅∙•‧",
+    "/": "÷∕⁄➗⧸╱⌟┘",
+    "^": "ˆ",
+    "(": "[【〔〖⟮❨",
+    ")": "]】〕〗⟯❩",
+    "'": "’‘ʼ´`′",
+    '"': "“”„«»「」『』",
+    ".": "。｡٫",
+    "≈": "≒≃≅≓≑≐",
+    "~": "〜∼˜",
+    ":": "∶",
+    "E": "ᴇ⏨",
+    "x": "х",
+    "y": "у",
+    "d": "∂",
+    "sum": "Σ∑",
+    "\\": "∖",
+    "": "\ufe0e\ufe0f\u034f\u0302",  # variation selectors, and the hat of an estimate
+}
+_FOLDED = {sign: plain for plain, signs in _LOOK_ALIKES.items() for sign in signs}
+_RAISED, _LOWERED = "⁰¹²³⁴⁵⁶⁷⁸⁹", "₀₁₂₃₄₅₆₇₈₉"
+_OPERAND = r"(?:[\d.]*+√[\d.]++|[\d.]++[a-z]?|[a-z]|\([^()]*+\))"
+
+# NFKC alone would turn 2² into 22, 1½ into 11⁄2 and ①26 into 126.
+_BEFORE_NFKC = [
+    (rf"([{_RAISED}]++)[⁄/]([{_LOWERED}]++)", r"((\1)/(\2))"),
+    (rf"(?<![\w)）⁻])⁻(?![{_RAISED}])", "-"),  # a calculator's raised minus
+    (r"(?<=\d)⁻(?=\d)", "^-"),
+    (rf"(?<![({_RAISED}])([⁺⁻]?[{_RAISED}]++)", r"^(\1)"),
+    (rf"(?<![({_LOWERED}])([{_LOWERED}ᵢ]++)", r"_\1"),
+    (r"^\s*[①-⑳]|[\s.…・‥]*+[①-⑳]\s*$", ""),  # the number of a question or an equation
+    # A soft hyphen where a sign would stand is a minus in some PDFs, and nothing in others.
+    (r"(^|=)\s*\u00ad(?=[\d.])", r"\1?"),
+]
+_AFTER_NFKC = [
+    (r"\s*\n\s*(?=[=≈])|(?<=[-+=≈:])\s*\n\s*", " "),
+    (r"\n", ";"),  # two lines are two answers, not a sum
+    (r"\s+", " "),
+    (r"\*\*", "^"),
+    (r"~=|=~|≈≈", "≈"),
+    (r"==|:=", "="),
+    (r"\(-\)|マイナス ?|(?i:\bminus\b|\bnegative\b) ?|一(?=[\d.(√a-z])", "-"),
+    (r"プラス", "+"),
+    (r"ルート|ル-ト|(?i:sqrt|\bkvadratrot\b|\brot(?=\())", "√"),
+    (r"パ-セント|(?i:per ?cent\b|prosent\b)", "%"),
+    (rf"(?<![\d.])({_OPERAND}) ?分の ?(-?{_OPERAND})", r"((\2)/(\1))"),
+    (r"(?<![\d.,])0[·・](?=\d)", "0."),
+    (r"(?<![\d、])(\d\d)、(\d\d)(?![\d、])", r"\1;\2"),
+    (r"、", ","),
+]
+_EARLY = [(re.compile(pattern), plain) for pattern, plain in _BEFORE_NFKC]
+_LATE = [(re.compile(pattern), plain) for pattern, plain in _AFTER_NFKC]
+
+
+def plain_text(typed: str) -> str:
+    text = "".join(c for c in typed if c in "\u00ad\u2062" or not _is_invisible(c))
+    if not text.isascii():
+        for pattern, plain in _EARLY:
+            text = pattern.sub(plain, text)
+        text = unicodedata.normalize("NFC", "".join(map(_plain_character, text)))
+    text = without_latex("\n".join(text.strip().splitlines()))
+    text = text.translate(str.maketrans("[]{}", "()()")).strip()
+    for pattern, plain in _LATE:
+        text = pattern.sub(plain, text)
+    return text
+
+
+def _is_invisible(character: str) -> bool:
+    return unicodedata.category(character) in ("Cf", "Cc") and not character.isspace()
+
+
+def _plain_character(character: str) -> str:
+    if character.isascii():
+        return character
+    if character in _FOLDED:
+        return _FOLDED[character]
+    if character == "\u00ad":
+        return ""
+    if unicodedata.category(character) == "Pd":
+        return "-"
+    if character.isdecimal():
+        return str(int(character))
+    parts = unicodedata.normalize("NFKD", character)
+    if "⁄" in parts:
+        above, below = parts.split("⁄")
+        return f"(({above})/({below}))"
+    if unicodedata.category(character) == "No" and character not in _RAISED + _LOWERED:
+        return character
+    if parts != character:
+        return "".join(map(_plain_character, parts))
+    greek = re.fullmatch(r"GREEK (SMALL|CAPITAL) LETTER (\w+)", unicodedata.name(character, ""))
+    if greek:
+        name = greek[2].replace("LAMDA", "LAMBDA")
+        return name.lower() if greek[1] == "SMALL" else name.title()
+    return character

@@ -1,0 +1,44 @@
+"""One typed number: its decimal mark, its thousands and its power of ten."""
+
+import re
+from decimal import Decimal
+from typing import TypeAlias
+
+from grader.notation.refusals import MAX_DIGITS, MAX_EXPONENT, Reason, Refused
+from grader.stats.rationals import Rational, unit
+
+Literal: TypeAlias = tuple[Rational, int]
+
+DIGITS = r"(?:[1-9]\d{0,2}(?:[ ']\d{3}(?!\d))++|\d++|(?=[.,]\d))(?:[.,]\d++)*+"
+_GROUPED = re.compile(r"([1-9]\d{0,2}([ ',.])\d{3}(?:\2\d{3})*+)(?:(?!\2)[.,](\d+))?")
+_AMBIGUOUS = re.compile(r"[1-9]\d{0,2}([.,])\d{3}")
+_DECIMAL = re.compile(r"(\d*+)(?:([.,])(\d+))?")
+
+
+def thousands_marks(text: str, decimal_mark: str) -> list[str]:
+    """What may group thousands in a number like `1,250`, likeliest first; "" is for nothing."""
+    doubtful, decimal = set(), set()
+    for digits in re.findall(DIGITS, text):
+        if match := _AMBIGUOUS.fullmatch(digits):
+            doubtful.add(match[1])
+        elif match := _DECIMAL.fullmatch(digits):
+            decimal.add(match[2])
+    order = ["", ".", ","] if decimal_mark == "," else [",", ""]
+    return [mark for mark in order if not mark or mark in doubtful - decimal]
+
+
+def literal(digits: str, thousands: str = "", exponent: int = 0) -> Literal:
+    """The value of `digits` × 10^exponent, and the place of its last digit."""
+    ambiguous = _AMBIGUOUS.fullmatch(digits)
+    grouped = _GROUPED.fullmatch(digits)
+    if grouped and (not ambiguous or ambiguous[1] == thousands):
+        whole, decimals = grouped[1].replace(grouped[2], ""), grouped[3] or ""
+    elif plain := _DECIMAL.fullmatch(digits):
+        whole, decimals = plain[1], plain[3] or ""
+    else:
+        raise Refused(Reason.TWO_ANSWERS if "," in digits else Reason.UNCLEAR)
+    if len(whole + decimals) > MAX_DIGITS or abs(exponent) > MAX_EXPONENT:
+        raise Refused(Reason.TOO_LARGE)
+    places = len(decimals) - exponent
+    # By way of Decimal, because int() refuses text of more than 4,300 digits.
+    return unit(places) * int(Decimal(whole + decimals)), places

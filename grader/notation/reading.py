@@ -1,0 +1,180 @@
+"""What a student typed, as exact values. Reading never sees the key, and never guesses."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+
+from grader.notation.arithmetic import Allowance, Worked, work_out
+from grader.notation.chains import chain_reading
+from grader.notation.characters import plain_text
+from grader.notation.doubts import check_lone_number, check_whole, diagnosis
+from grader.notation.labels import (
+    check_labels,
+    is_label,
+    is_own,
+    with_label_set_off,
+    without_trimmings,
+)
+from grader.notation.numerals import literal, thousands_marks
+from grader.notation.readings import Box, FormulaBox, Reading, Readings, Unreadable
+from grader.notation.refusals import MAX_LENGTH, MAX_SYMBOLS, Reason, Refused
+from grader.notation.tokens import Tokens, UnknownName, tokens
+from grader.stats.rationals import TooLarge
+
+_PLAIN_NUMBER = re.compile(r"(-?)([0-9]{1,20}(?:\.[0-9]{1,20})?)")
+_OPENING = re.compile(r"^(?:['\"=≈∴ ]|よって,?)+")
+_CLOSING = re.compile(r"(?:です|である|になる|となる)?(?:['\",; ]|(?<!\.)\.(?!\.))*+$")
+_EQUALS = re.compile(r"[=≈]+|(?<=\D):|(?<=[^\W\d]\d):|:(?= ?[^\W\d])|は,?|(?<=[a-z]) ?~")
+_SIMPLE = r"-? ?[\d.,]++(?: ?/ ?\d++)?%?"
+_ASIDE = re.compile(rf"(?:^|(?<=[=≈:]))( ?{_SIMPLE}) ?\(({_SIMPLE})\)$|\( ?[=≈]([^()]++)\)$")
+_FUNCTION_OF = re.compile(r"(?!log|ln|exp|abs)[^\W\d]\w*+ ?\( ?[^\W\d]\w*+(?:, ?\w++)*+ ?\)")
+
+
+def read(typed: str, box: Box) -> Readings:
+    """Every reading of `typed`, the likeliest first; none for a blank. It never raises."""
+    if len(typed) > MAX_LENGTH:
+        return Unreadable(Reason.TOO_LARGE.value)
+    return _read(typed, box)
+
+
+@lru_cache(maxsize=4096)
+def _read(typed: str, box: Box) -> Readings:
+    try:
+        return _plain_number(typed, box) or _readings(typed, box)
+    except Refused as refusal:
+        return Unreadable(refusal.reason.value)
+    except Exception:  # our fault must neither stop the class nor cost the student a mark
+        return Unreadable(Reason.READER_FAULT.value)
+
+
+def _plain_number(typed: str, box: Box) -> tuple[Reading, ...]:
+    match = _PLAIN_NUMBER.fullmatch(typed)
+    if not match or isinstance(box, FormulaBox) or (box.decimal_mark == "," and "." in typed):
+        return ()
+    size, places = literal(match[2])
+    return (Reading(-size if match[1] else size, ((size, places),)),)
+
+
+def _readings(typed: str, box: Box) -> tuple[Reading, ...]:
+    typed = typed.strip()
+    if len(re.sub(r"[0-9]+", "", typed)) > MAX_SYMBOLS:
+        raise Refused(Reason.TOO_LARGE)
+    text = plain_text(typed)
+    if not text:
+        return ()
+    text = _OPENING.sub("", _CLOSING.sub("", text, count=1))
+    check_whole(text)
+    cut_off = text.endswith("...")
+    allowance = Allowance()
+    found: list[Reading] = []
+    refusals: list[Refused] = []
+    for spelling in _spellings(text.removesuffix("..."), box, cut_off):
+        links = _links(spelling, box)
+        for thousands in thousands_marks(" = ".join(links), box.decimal_mark):
+            try:
+                for reading in _chain_readings(links, box, thousands, allowance, cut_off):
+                    if all(reading.value != known.value for known in found):
+                        found.append(reading)
+            except Refused as refusal:
+                refusals.append(refusal)
+            except ArithmeticError as error:
+                refusals.append(Refused(_arithmetic_reason(error)))
+    if not found:
+        raise refusals[0]
+    return tuple(found)
+
+
+def _spellings(text: str, box: Box, cut_off: bool) -> Iterator[str]:
+    """The text, and any other that its signs could stand for."""
+    if isinstance(box, FormulaBox) and "x" in box.variables and "x" not in text.lower():
+        text = re.sub(r"×(?! ?[\d(])", "x", text)  # the times sign, picked for the letter
+    repeating = re.search(r"(?<![\d.,/])(\d{1,9})[.,](\d{0,6}?)(\d{1,3}?)\3{2,}$", text)
+    if cut_off and repeating and not re.search(r"[\d)]", text[: repeating.start()]):
+        whole, lead, period = repeating.groups()
+        above = int(whole + lead + period) - int(whole + lead)
+        yield f"{text[: repeating.start()]}{above}/{'9' * len(period)}{'0' * len(lead)}"
+    yield text
+    if re.fullmatch(r"-?\d++·\d++", text):
+        yield text.replace("·", ".")
+
+
+def _links(text: str, box: Box) -> list[str]:
+    """The sides of its equals signs. `-1/8 (-0.125)` restates a number, and multiplies nothing."""
+    text = _ASIDE.sub(lambda aside: f"{aside[1] or ''}={aside[2] or aside[3]}", text)
+    if box.decimal_mark == ",":  # where the colon is the division sign of schools
+        text = re.sub(r"(?<![^\W\d])(\d++) ?: ?(?=[-(\d])", r"\1/", text)
+    links = [without_trimmings(link, box) for link in _EQUALS.split(with_label_set_off(text, box))]
+    if len(links) > 1 and is_own(links[-1], box) and not isinstance(box, FormulaBox):
+        links.insert(0, links.pop())
+    return links[:1] + [link for link in links[1:-1] if link] + links[1:][-1:]
+
+
+def _chain_readings(
+    links: list[str], box: Box, thousands: str, allowance: Allowance, cut_off: bool
+) -> Iterator[Reading]:
+    sides = _sides(links, box, thousands)
+    # After a slash, a product with no sign may or may not be all below the line.
+    doubtful = any(re.search(r"/.*[nv)][vf(]", side.shape) for side in sides)
+    refusal = None
+    for tight in (False, True)[: 1 + doubtful]:
+        worked: list[Worked] = [work_out(side, allowance, tight=tight) for side in sides]
+        try:
+            yield chain_reading(worked, box, cut_off=cut_off)
+        except Refused as error:
+            refusal = refusal or error
+    if refusal:
+        raise refusal
+
+
+def _sides(links: list[str], box: Box, thousands: str) -> list[Tokens]:
+    """The links that are arithmetic. The others must be labels, and come before a value."""
+    variables = _variables(box)
+    labels: list[str] = []
+    sides: list[Tokens] = []
+    for index, link in enumerate(links):
+        last = index == len(links) - 1
+        if index == 0 and not last and _only_names(link, box):
+            labels.append(link)
+            continue
+        try:
+            sides.append(tokens(link, variables, thousands))
+        except UnknownName:
+            early = all(side.shape in ("v", "f(v)") for side in sides)
+            if last or not early or not is_label(link, box, first=index == 0):
+                raise Refused(_why_unread(links, index, box)) from None
+            labels.append(link)
+    check_labels(labels, box)
+    if len(sides) == 1 and variables is None:
+        check_lone_number(links[-1])
+    if labels and isinstance(box, FormulaBox) and box.equation and not any(s.names for s in sides):
+        raise Refused(Reason.EQUATION)  # ∂E/∂a = 0 says what to do, and has not done it
+    return sides
+
+
+def _only_names(link: str, box: Box) -> bool:
+    """Whether a first link is a label although it could be worked out, as `y(x)` could."""
+    if isinstance(box, FormulaBox) and box.subject is not None:
+        return bool(_FUNCTION_OF.fullmatch(link.lower()) or re.fullmatch(r"\^\w+|\w+\^", link))
+    if isinstance(box, FormulaBox) and box.equation:
+        return False
+    return is_own(link, box) and any(character.isalpha() for character in link)
+
+
+def _why_unread(links: list[str], index: int, box: Box) -> Reason:
+    if 0 < index < len(links) - 1 and re.match(r"[-\d][^,; ]*+[,; ]+\S*[^\W\d]", links[index]):
+        return Reason.TWO_ANSWERS  # a = 1, b = 2
+    link = links[index] + ("=" if index < len(links) - 1 else "")
+    return diagnosis(link, formula=isinstance(box, FormulaBox))
+
+
+def _variables(box: Box) -> tuple[str, ...] | None:
+    if not isinstance(box, FormulaBox):
+        return None
+    subject = [] if box.subject is None else box.subject.names()
+    return tuple(dict.fromkeys([*box.variables, *subject]))
+
+
+def _arithmetic_reason(error: ArithmeticError) -> Reason:
+    if isinstance(error, ZeroDivisionError):
+        return Reason.DIVISION_BY_ZERO
+    return Reason.TOO_LARGE if isinstance(error, TooLarge | OverflowError) else Reason.UNDEFINED

@@ -1,0 +1,16 @@
+review.words: 解答に言葉が含まれているため、自動では採点できませんでした。
+review.two_answers: 答えが複数書かれているようです。
+review.range: 1つの値ではなく、範囲が書かれているようです。
+review.unit: 問題とは異なる単位が付いているようです。
+review.names: この解答欄では使えない文字や関数が含まれています。
+review.other_box: 別の解答欄の名前が付いています。
+review.unequal: 等号の両辺が等しくありません。
+review.equation: 問題で求められている形の式として読み取れませんでした。
+review.brackets: かっこの対応が取れていません。
+review.division_by_zero: 0で割る計算が含まれています。
+review.undefined: この式は実数の値をもちません。
+review.date: 日付または時刻のようです。表計算ソフトが入力を変換した可能性があります。
+review.spreadsheet_error: 表計算ソフトのエラー表示です。入力した内容が置き換えられた可能性があります。
+review.too_large: 式が長すぎるか数が大きすぎるため、自動では計算できませんでした。
+review.unclear: 数や式として確実には読み取れませんでした。
+review.reader_fault: プログラムの不具合で、この解答を読み取れませんでした。あなたの誤りではありません。
