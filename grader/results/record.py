@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from decimal import Decimal
 
-from grader.marking.marks import Paper
+from grader.marking.marks import Mark, Paper, Verdict
 from grader.problems import Place
 from grader.stats.rationals import Rational, decimal_places, round_half_up
 
@@ -28,15 +28,23 @@ class Submission:
 
 @dataclass(frozen=True, slots=True)
 class MarkedStudent:
-    """`page` is the path of their feedback page within the results folder, with `/`."""
+    """`page` is the path of their feedback page within the results folder, with `/`.
+
+    `rivals` are their other attempts that may yet prove the best, once reviewed.
+    """
 
     submission: Submission
     paper: Paper
     page: str
+    rivals: tuple[tuple[Submission, Paper], ...] = ()
 
     @property
     def student(self) -> str:
         return self.submission.student
+
+    def open_answers(self) -> list[tuple[str, Mark]]:
+        papers = (self.paper, *(paper for _, paper in self.rivals))
+        return [box for paper in papers for box in paper.marks.items() if awaits_review(box[1])]
 
 
 @dataclass(frozen=True)
@@ -50,8 +58,21 @@ class MarkedClass:
     absent: tuple[str, ...] = ()
 
 
+def awaits_review(mark: Mark) -> bool:
+    """Points settle a review, and a note alone does not. A void answer needs no ruling."""
+    settled = mark.ruling is not None and mark.ruling.points is not None
+    return mark.verdict is Verdict.REVIEW and not settled and bool(mark.max_points)
+
+
 def shown_points(points: Rational, places: int = POINT_PLACES) -> Decimal:
     """Points as people read them: 7, 7.5, 0.3333."""
     rounded = round_half_up(points, places)
     needed = decimal_places(rounded, places) or 0
     return Decimal(int((rounded * 10**needed).numerator)).scaleb(-needed)
+
+
+def exact_points(points: Rational) -> str:
+    """Points with nothing lost: 7, 7.5, 1/3."""
+    if decimal_places(points, POINT_PLACES) is None:
+        return f"{points.numerator}/{points.denominator}"
+    return str(shown_points(points))

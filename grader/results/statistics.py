@@ -41,16 +41,10 @@ class ClassStatistics:
     students_in_review: int
 
 
-def awaits_review(mark: Mark) -> bool:
-    """Points settle a review, and a note alone does not. A void answer needs no ruling."""
-    settled = mark.ruling is not None and mark.ruling.points is not None
-    return mark.verdict is Verdict.REVIEW and not settled and bool(mark.max_points)
-
-
 def class_statistics(marked: MarkedClass) -> ClassStatistics:
     papers = [student.paper for student in marked.students]
     totals = sorted(paper.points for paper in papers)
-    waiting = [sum(map(awaits_review, paper.marks.values())) for paper in papers]
+    waiting = [len(student.open_answers()) for student in marked.students]
     boxes = {name: [paper.marks[name] for paper in papers] for name in marked.answer_ids}
     mistakes = [found for name, marks in boxes.items() for found in _mistakes(name, marks)]
     return ClassStatistics(

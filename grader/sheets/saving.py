@@ -45,7 +45,10 @@ def whole_folder(path: Path) -> Iterator[Path]:
     try:
         if target.exists():
             shutil.copymode(target, draft)
+        # A second run discards this draft. What is written after that must not be swapped in.
+        (draft / ".intact").touch()
         yield draft
+        (draft / ".intact").unlink()
         _swap(draft, target)
     finally:
         shutil.rmtree(draft, ignore_errors=True)

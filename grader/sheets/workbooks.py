@@ -26,7 +26,7 @@ def read_workbook(
     try:
         if data.startswith(ZIP):
             _check_unpacked(source, data)
-        workbook = CalamineWorkbook.from_filelike(io.BytesIO(data), load_merged_cells=False)
+        workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
         names = _sheet_names(source, workbook, sheet)
         found = []
         for name in names:
@@ -75,7 +75,7 @@ def _sheet_names(source: str, workbook: CalamineWorkbook, sheet: str | None) -> 
 
 
 def _rows(source: str, workbook: CalamineWorkbook, name: str) -> list[Row]:
-    sheet = workbook.get_sheet_by_name(name)
+    sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
     if sheet.start is None or sheet.end is None:
         return []
     check_size(source, sheet.end[0] + 1, sheet.end[1] + 1)

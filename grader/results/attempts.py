@@ -1,0 +1,82 @@
+"""Mark each student's attempts, and choose the one that counts."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from enum import StrEnum
+from typing import TypeAlias
+
+from grader.marking.marks import Paper, Ruling, Verdict
+from grader.problems import Problems
+from grader.results.page_names import page_names
+from grader.results.record import MarkedStudent, Submission, awaits_review
+from grader.results.rulings import Rulings
+
+# Marks a submission's typed answers on its own variant.
+Marker: TypeAlias = Callable[[Submission, Mapping[str, Ruling]], Paper]
+
+
+class Attempt(StrEnum):
+    FIRST = "first"
+    LAST = "last"
+    BEST = "best"
+
+
+def attempts_by_student(
+    submissions: Iterable[Submission], counted: Attempt | None
+) -> dict[str, list[Submission]]:
+    """The attempts that may count: in the order of their numbers, or else of their rows."""
+    attempts: dict[str, list[Submission]] = {}
+    for submission in submissions:
+        attempts.setdefault(submission.student, []).append(submission)
+    problems = Problems()
+    for student, own in attempts.items():
+        if len(own) == 1:
+            continue
+        if counted is None:
+            what = f"The student `{student}` is here again, after {own[0].place}."
+            remedy = "Say which counts with `--attempt first|last|best`, or mend the id."
+            problems.add(own[1].place, what, remedy)
+        if all((one.attempt or "").isdecimal() and len(one.attempt or "") < 10 for one in own):
+            own.sort(key=lambda one: int(one.attempt or ""))
+        if counted is not Attempt.BEST:
+            own[:] = own[:1] if counted is Attempt.FIRST else own[-1:]
+    problems.raise_any()
+    return attempts
+
+
+def mark_students(
+    attempts: Mapping[str, Sequence[Submission]], marker: Marker, rulings: Rulings
+) -> Iterator[MarkedStudent]:
+    """Of equally good attempts the later counts."""
+    pages = page_names(attempts)
+    for student, own in attempts.items():
+        papers = [(one, _mark(one, marker, rulings)) for one in reversed(own)]
+        (submission, paper), *others = sorted(papers, key=lambda pair: -pair[1].points)
+        rivals = tuple(other for other in others if _may_beat(other[1], paper))
+        yield MarkedStudent(submission, paper, pages[student], rivals)
+
+
+def _may_beat(other: Paper, best: Paper) -> bool:
+    # A ruling can earn more than its own box, through the answers that follow from it.
+    return best.points < other.max_points and any(map(awaits_review, other.marks.values()))
+
+
+def _mark(submission: Submission, marker: Marker, rulings: Rulings) -> Paper:
+    ruled = rulings.on(submission)
+    doubts = {
+        name: reason
+        for name, reason in submission.doubts.items()
+        if name not in ruled or ruled[name].read_as is None
+    }
+    if doubts:
+        # Marked as blanks, so that nothing is carried from what may be another box's answer.
+        blanked = replace(submission, typed=submission.typed | dict.fromkeys(doubts, ""))
+        marks = dict(marker(blanked, ruled).marks)
+        for name, reason in doubts.items():
+            typed = submission.typed[name]
+            marks[name] = replace(marks[name], typed=typed, verdict=Verdict.REVIEW, reason=reason)
+        paper = Paper(marks)
+    else:
+        paper = marker(submission, ruled)
+    rulings.check_readings(submission, paper)
+    return paper

@@ -1,0 +1,163 @@
+"""The review sheet: open answers go out on it, and rulings come back."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Collection, Iterator, Mapping
+from pathlib import Path
+
+from grader.marking.marks import Mark, Ruling
+from grader.problems import Problems, did_you_mean, refusal
+from grader.results.record import MarkedClass, exact_points, shown_points
+from grader.results.rulings import Case, Rulings, decides
+from grader.results.submissions import EVERYONE
+from grader.sheets.reading import read_tables
+from grader.sheets.tables import Table
+from grader.sheets.writing import Column, write_workbook
+from grader.stats.rationals import Rational
+
+COLUMNS = (
+    Column("student", 22),
+    Column("answer"),
+    Column("typed", 28),
+    Column("read_as", 20, to_fill=True),
+    Column("points", 9, to_fill=True),
+    Column("note", 36, to_fill=True),
+    Column("out_of", 8),
+    Column("status", 12),
+    Column("why", 24),
+    Column("who", 40),
+)
+FIELDS = ("student", "answer", "typed", "read_as", "points", "note", "status")
+OPEN, RULED, IDLE = "open", "ruled", "no match"
+MAX_NAMED = 20
+POINTS = re.compile(r"(\d{0,9})(?:[.,](\d{1,20}))?(?:/([1-9]\d{0,20}))?(%?)")
+
+
+def write_review(
+    path: Path, marked: MarkedClass, rulings: Rulings, worth: Mapping[str, Rational]
+) -> None:
+    """The open answers first, like spellings together; then every ruling so far."""
+    rows = []
+    waiting = _open_cases(marked)
+    for case in [*waiting, *(case for case in rulings.made if case not in waiting)]:
+        ruling = rulings.made.get(case, Ruling())
+        status = RULED if case in rulings.used else IDLE
+        why, students = waiting.get(case, ("", []))
+        who = ", ".join(students[:MAX_NAMED]) + (", …" if len(students) > MAX_NAMED else "")
+        rows.append(
+            [
+                *case,
+                ruling.read_as or "",
+                "" if ruling.points is None else exact_points(ruling.points),
+                ruling.note,
+                str(shown_points(worth[case.answer])) if case.answer in worth else "",
+                status if case in rulings.made else OPEN,
+                why.replace("_", " "),
+                f"{len(students)}: {who}" if case.student == EVERYONE and students else "",
+            ]
+        )
+    write_workbook(path, "review", COLUMNS, rows)
+
+
+def _open_cases(marked: MarkedClass) -> dict[Case, tuple[str, list[str]]]:
+    """Each with its reason and its students."""
+    spellings: dict[Case, dict[str, Mark]] = {}
+    for student in marked.students:
+        for answer, mark in student.open_answers():
+            spellings.setdefault(Case.of(EVERYONE, answer, mark.typed), {})[student.student] = mark
+    typed_by = Counter(
+        Case.of(EVERYONE, answer, typed)
+        for student in marked.students
+        for answer, typed in student.submission.typed.items()
+    )
+    cases = {}
+    for spelling in sorted(spellings, key=lambda case: _order(case, marked)):
+        marks = spellings[spelling]
+        # One row will do where the text itself is the trouble, and not what the student did
+        # before it, and where it would overrule nobody's settled mark.
+        unread = all(mark.read is None for mark in marks.values())
+        if unread and len(marks) > 1 and len(marks) >= typed_by[spelling]:
+            cases[spelling] = (next(iter(marks.values())).reason or "", list(marks))
+        else:
+            cases |= {spelling._replace(student=s): (m.reason or "", [s]) for s, m in marks.items()}
+    return cases
+
+
+def _order(case: Case, marked: MarkedClass) -> tuple[int, str]:
+    likeness = unicodedata.normalize("NFKC", case.typed).casefold().replace(" ", "")
+    return marked.answer_ids.index(case.answer), likeness
+
+
+def read_rulings(
+    path: Path, rulings: Rulings, worth: Mapping[str, Rational], students: Collection[str] | None
+) -> None:
+    """Add a sheet's rulings. A new one must name one of `students`, where they are given.
+
+    Emptying the cells of a ruling withdraws it. Deleting its row does not, and nor does a row
+    still marked open, which comes from an older copy of the sheet.
+    """
+    stated: dict[Case, Ruling] = {}
+    emptied = set()
+    problems = rulings.problems
+    for table in read_tables(path, FIELDS):
+        for row, cells in zip(table.rows, _fields(table), strict=True):
+            place = table.place(row)
+            with problems.at(place):
+                if row.shifted:
+                    what = "The cells of this row do not line up with the header."
+                    raise refusal(what, 'Put quotes around a cell with a comma, as in "0,5".')
+                case = Case.of(cells["student"], cells["answer"], cells["typed"])
+                points = _points(cells["points"], worth.get(case.answer))
+                ruling = Ruling(cells["read_as"] or None, points, cells["note"])
+                if not (decides(ruling) or ruling.note):
+                    if cells["status"] in (RULED, IDLE):
+                        emptied.add(case)
+                    continue
+                if case not in rulings.made:
+                    _check_new(case, worth, students)
+                contested = case in rulings.fresh and rulings.made[case] != ruling
+                if contested or stated.setdefault(case, ruling) != ruling:
+                    what = f"This ruling contradicts the one at {rulings.places[case]}."
+                    raise refusal(what, "Keep one of the two.")
+                rulings.places[case] = place
+    for case in emptied - stated.keys() - rulings.fresh:
+        rulings.made.pop(case, None)
+    rulings.fresh |= {case for case in stated if rulings.made.get(case) != stated[case]}
+    rulings.made |= stated
+
+
+def _fields(table: Table) -> Iterator[dict[str, str]]:
+    columns = {name: table.column(name) for name in FIELDS}
+    problems = Problems()
+    for names in (("student",), ("answer",), ("read_as", "points", "note")):
+        if all(columns[name] is None for name in names):
+            what = f"This sheet of rulings has no column `{'` or `'.join(names)}`."
+            problems.add(table.place(), what, f"Its headers are: {', '.join(FIELDS[:-1])}.")
+    problems.raise_any()
+    for row in table.rows:
+        yield {name: "" if at is None else row.cells[at] for name, at in columns.items()}
+
+
+def _check_new(case: Case, answers: Collection[str], students: Collection[str] | None) -> None:
+    if case.answer not in answers:
+        remedy = did_you_mean(case.answer, answers, f"The answers are: {', '.join(answers)}.")
+        raise refusal(f"There is no answer `{case.answer}` to rule on.", remedy)
+    otherwise = "Write a student's id, or `*` for everyone who typed that."
+    if not case.student:
+        raise refusal("This ruling names no student.", otherwise)
+    if students is not None and case.student != EVERYONE and case.student not in students:
+        remedy = did_you_mean(case.student, students, otherwise)
+        raise refusal(f"There is no student `{case.student}` to rule on.", remedy)
+
+
+def _points(text: str, worth: Rational | None) -> Rational | None:
+    if not text:
+        return None
+    number = POINTS.fullmatch(unicodedata.normalize("NFKC", text).replace(" %", "%"))
+    if not number or not (number[1] or number[2]) or (number[4] and worth is None):
+        remedy = "Write 0 or more, such as 1, 0.5 or 50%, in a cell formatted as text."
+        raise refusal(f"`{text}` is not a number of points.", remedy)
+    whole, decimals, denominator, percent = number.groups("")
+    points = Rational(int(whole + decimals), 10 ** len(decimals) * int(denominator or 1))
+    return points * worth / 100 if percent and worth is not None else points

@@ -1,0 +1,97 @@
+"""The instructor's rulings, and which of them applies to a box."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from grader.marking.marks import Paper, Ruling, Verdict
+from grader.problems import Place, Problem, Problems
+from grader.results.record import Submission, shown_points
+from grader.results.submissions import EVERYONE
+from grader.stats.rationals import Rational
+
+MAX_TYPED_LENGTH = 30_000  # less than a workbook's cell holds
+
+
+class Case(NamedTuple):
+    """What is ruled on. With no `typed`, a named student's ruling holds whatever they typed."""
+
+    student: str
+    answer: str
+    typed: str
+
+    @staticmethod
+    def of(student: str, answer: str, typed: str) -> "Case":
+        """Spacing and control characters do not survive every spreadsheet, so they never count."""
+        if not typed.isprintable():
+            typed = "".join(char if char.isprintable() else " " for char in typed)
+        return Case(student, answer, " ".join(typed.split())[:MAX_TYPED_LENGTH].rstrip())
+
+
+@dataclass
+class Rulings:
+    """Every ruling ever made on a class.
+
+    In this run, `places` has the row that each was read from, the `fresh` ones are new or
+    changed, and the `used` ones have matched an answer.
+    """
+
+    made: dict[Case, Ruling] = field(default_factory=dict)
+    places: dict[Case, Place] = field(default_factory=dict)
+    fresh: set[Case] = field(default_factory=set)
+    used: set[Case] = field(default_factory=set)
+    problems: Problems = field(default_factory=Problems)
+
+    def on(self, submission: Submission) -> dict[str, Ruling]:
+        """By answer id. A student's own ruling goes before the one for everyone."""
+        ruled = {}
+        for answer in submission.typed if self.made else ():
+            if cases := self._cases(submission, answer):
+                self.used.update(cases)
+                note = next((self.made[case].note for case in cases if self.made[case].note), "")
+                deciding = self.made[cases[0]]
+                ruled[answer] = Ruling(deciding.read_as, deciding.points, note)
+        return ruled
+
+    def idle_notices(self) -> list[Problem]:
+        return [
+            Problem(
+                self.places.get(case),
+                f"The ruling on `{case.answer}` for `{case.student}` matches nothing typed.",
+                "It is kept, in case it does later.",
+            )
+            for case in self.made
+            if case not in self.used
+        ]
+
+    def check_points(self, worth: Mapping[str, Rational]) -> None:
+        for case, ruling in self.made.items():
+            most = worth.get(case.answer)
+            if most is not None and ruling.points is not None and ruling.points > most:
+                self.problems.add(
+                    self.places.get(case),
+                    f"`{case.answer}` is worth {shown_points(most)}, but the ruling for "
+                    f"`{case.student}` gives {shown_points(ruling.points)}.",
+                    "Lower its `points`.",
+                )
+
+    def check_readings(self, submission: Submission, paper: Paper) -> None:
+        """A `read_as` that cannot be read either would leave the answer open without a word."""
+        for answer, mark in paper.marks.items():
+            unread = mark.verdict is Verdict.REVIEW and mark.read is None
+            if unread and mark.ruling and mark.ruling.read_as and mark.ruling.points is None:
+                self.problems.add(
+                    self.places.get(self._cases(submission, answer)[0]),
+                    f"The `read_as` of `{mark.ruling.read_as}` is no answer to `{answer}`.",
+                    "Write one number or formula in a cell formatted as text, or give `points`.",
+                )
+
+    def _cases(self, submission: Submission, answer: str) -> list[Case]:
+        own = Case.of(submission.student, answer, submission.typed[answer])
+        cases: Iterable[Case] = (own, own._replace(typed=""), own._replace(student=EVERYONE))
+        # A note alone decides nothing, so it does not hide a ruling that does.
+        return sorted((c for c in cases if c in self.made), key=lambda c: not decides(self.made[c]))
+
+
+def decides(ruling: Ruling) -> bool:
+    return ruling.read_as is not None or ruling.points is not None

@@ -1,0 +1,193 @@
+"""`results.json`: all that a later run, or a gradebook, needs to know of a marked class."""
+
+import json
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from pydantic import PlainValidator, TypeAdapter, ValidationError
+
+from grader.marking.marks import Mark, Ruling, Verdict
+from grader.notation.writing import plain
+from grader.problems import Place, refusal
+from grader.results.record import MarkedClass, MarkedStudent, awaits_review, exact_points
+from grader.results.rulings import Case, Rulings
+from grader.stats.rationals import Rational
+
+FORMAT = 1
+KIND = "grader results"
+
+
+def _parse_points(text: object) -> Rational:
+    if isinstance(text, str):
+        above, _, below = text.partition("/")
+        whole, _, decimals = above.partition(".")
+        if (whole + decimals + below).isdecimal() and int(below or 1):
+            return Rational(int(whole + decimals), 10 ** len(decimals) * int(below or 1))
+    raise ValueError("points are text, such as 7, 7.5 or 1/3")
+
+
+Points = Annotated[Rational, PlainValidator(_parse_points)]
+
+
+@dataclass(frozen=True, slots=True)
+class StoredMark:
+    typed: str
+    read: str | None
+    verdict: Verdict
+    points: Points
+    max_points: Points
+    mistakes: tuple[str, ...]
+    open: bool
+    reason: str | None
+    note: str
+
+
+@dataclass(frozen=True, slots=True)
+class StoredStudent:
+    student: str
+    identities: dict[str, str]
+    attempt: str | None
+    variant: str | None
+    points: Points
+    max_points: Points
+    to_review: int
+    page: str
+    answers: dict[str, StoredMark]
+
+
+@dataclass(frozen=True, slots=True)
+class StoredRuling:
+    student: str
+    answer: str
+    typed: str
+    read_as: str | None
+    points: Points | None
+    note: str
+
+
+@dataclass(frozen=True)
+class StoredResults:
+    """`files` has a checksum for each file that we wrote; the rest are the instructor's."""
+
+    format: Literal[1]
+    title: str
+    language: str
+    answers: tuple[str, ...]
+    absent: tuple[str, ...]
+    rulings: list[StoredRuling]
+    students: list[StoredStudent]
+    files: dict[str, int]
+
+    def made_rulings(self) -> dict[Case, Ruling]:
+        return {
+            Case(one.student, one.answer, one.typed): Ruling(one.read_as, one.points, one.note)
+            for one in self.rulings
+        }
+
+
+@dataclass(frozen=True)
+class _Stamp:
+    kind: str
+    format: int
+
+
+def load_results(path: Path) -> StoredResults:
+    data, place = path.read_bytes().removeprefix(b"\xef\xbb\xbf"), Place(str(path))
+    remedy = (
+        "Restore it from a backup, or mark into a new folder, "
+        f"with `--rulings {path.with_name('review.xlsx')}` to keep your rulings."
+    )
+    try:
+        stamp = TypeAdapter(_Stamp).validate_json(data)
+        if stamp.kind != KIND:
+            raise refusal("This file is not grader's.", "Choose another folder with `-o`.", place)
+        if stamp.format > FORMAT:
+            what = f"These results have format {stamp.format}, from a newer grader."
+            raise refusal(what, "Upgrade grader to open them.", place)
+        return TypeAdapter(StoredResults).validate_json(data)
+    except ValidationError as error:
+        first = error.errors()[0]
+        detail = ": ".join(filter(None, [".".join(map(str, first["loc"])), first["msg"]]))
+        what = f"This file is damaged, or is not grader's ({detail})."
+        raise refusal(what, remedy, place) from error
+
+
+def store_results(
+    path: Path, marked: MarkedClass, rulings: Rulings, files: Mapping[str, int]
+) -> None:
+    head = {
+        "kind": KIND,
+        "format": FORMAT,
+        "title": marked.title,
+        "language": marked.language,
+        "answers": marked.answer_ids,
+        "absent": marked.absent,
+        "rulings": [_ruling(case, ruling) for case, ruling in rulings.made.items()],
+        "files": files,
+    }
+    with path.open("w", encoding="utf-8", newline="\n") as file:
+        file.writelines(json_lines(head, map(_student, marked.students), only_ascii=False))
+
+
+def json_lines(
+    head: Mapping[str, Any], students: Iterable[Mapping[str, Any]], only_ascii: bool
+) -> Iterator[str]:
+    """One JSON object, a student to a line, so that a long class is never in memory as text."""
+    encode = json.JSONEncoder(ensure_ascii=only_ascii).encode
+    yield "{\n"
+    for key, value in head.items():
+        yield f" {encode(key)}: {encode(value)},\n"
+    yield ' "students": ['
+    for index, student in enumerate(students):
+        yield f"{',' if index else ''}\n  {encode(student)}"
+    yield "\n ]\n}\n"
+
+
+def _ruling(case: Case, ruling: Ruling) -> dict[str, Any]:
+    points = None if ruling.points is None else exact_points(ruling.points)
+    return case._asdict() | {"read_as": ruling.read_as, "points": points, "note": ruling.note}
+
+
+def _student(student: MarkedStudent) -> dict[str, Any]:
+    return {
+        "student": student.student,
+        "identities": student.submission.identities,
+        "attempt": student.submission.attempt,
+        "variant": student.submission.variant,
+        "points": exact_points(student.paper.points),
+        "max_points": exact_points(student.paper.max_points),
+        "to_review": len(student.open_answers()),
+        "page": student.page,
+        "answers": {name: _mark(mark) for name, mark in student.paper.marks.items()},
+    }
+
+
+def _mark(mark: Mark) -> dict[str, Any]:
+    return {
+        "typed": mark.typed,
+        "read": None if mark.read is None else plain(mark.read),
+        "verdict": mark.verdict,
+        "points": exact_points(mark.points),
+        "max_points": exact_points(mark.max_points),
+        "mistakes": list(dict.fromkeys(mistake.id for mistake in mark.mistakes)),
+        "open": awaits_review(mark),
+        "reason": mark.reason,
+        "note": mark.ruling.note if mark.ruling else "",
+    }
+
+
+def printed_json(marked: MarkedClass) -> Iterator[str]:
+    """What `--json` prints: the stored students with points as numbers, in ASCII for any locale."""
+    return json_lines({"absent": marked.absent}, map(_printed, marked.students), only_ascii=True)
+
+
+def _printed(student: MarkedStudent) -> dict[str, Any]:
+    entry = _student(student)
+    del entry["page"]
+    for scored in (entry, *entry["answers"].values()):
+        for key in ("points", "max_points"):
+            above, _, below = scored[key].partition("/")
+            scored[key] = int(above) / int(below) if below else json.loads(above)
+    return entry

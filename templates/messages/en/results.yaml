@@ -1,0 +1,1 @@
+review.shifted: The cells of your row in the answer file did not line up, so your answers could not be told apart.

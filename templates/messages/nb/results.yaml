@@ -1,0 +1,1 @@
+review.shifted: Cellene i raden din i svarfilen var forskjøvet, så svarene kunne ikke skilles fra hverandre.
