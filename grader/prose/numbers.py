@@ -1,12 +1,13 @@
 """A value as it stands in a sentence, or in a formula that the author wrote around it."""
 
 import re
+from collections.abc import Sequence
 from typing import TypeAlias
 
-from grader.notation.writing import latex, plain
+from grader.notation.writing import brief, fixed, latex
 from grader.problems import refusal
 from grader.prose.terms import MAX_PLACES, Rounded
-from grader.stats.rationals import Rational, bit_length, decimal_places, floor
+from grader.stats.rationals import Rational, bit_length, decimal_places
 from grader.stats.values import Formula, Value
 
 Shown: TypeAlias = Value | Rounded
@@ -28,15 +29,23 @@ def in_words(value: Shown, mark: str) -> str:
     if isinstance(written, Rounded):
         return _decimal(written, mark).replace("-", "−")
     if isinstance(written, Rational):
-        return plain(written, mark).replace("-", "−")
+        return brief(written, mark).replace("-", "−")
     return rf"\({latex(written, mark)}\)"
+
+
+def in_column(values: Sequence[Value], mark: str) -> list[str]:
+    """Markdown for the cells of a column, with their decimal marks one under another."""
+    written = list(map(_with_digits, values))
+    places = max((each.places for each in written if isinstance(each, Rounded)), default=0)
+    padded = (Rounded(each.value, places) if isinstance(each, Rounded) else each for each in written)
+    return [in_words(each, mark) for each in padded]
 
 
 def in_maths(value: Shown, mark: str, before: str, after: str) -> str:
     """LaTeX, in brackets where the author's `3 - << a >>` or `<< a >>^2` needs them."""
     written = _with_digits(value)
     if _IN_TEXT_COMMAND.search(before):
-        return _decimal(written, mark) if isinstance(written, Rounded) else plain(written, mark)
+        return _decimal(written, mark) if isinstance(written, Rounded) else brief(written, mark)
     if isinstance(written, Rounded):
         text = _decimal(written, "{,}" if mark == "," else mark)
     else:
@@ -57,6 +66,4 @@ def _with_digits(value: Shown) -> Shown:
 
 
 def _decimal(number: Rounded, mark: str) -> str:
-    whole, part = divmod(floor(abs(number.value) * 10**number.places), 10**number.places)
-    digits = f"{whole}{mark}{part:0{number.places}}" if number.places else str(whole)
-    return f"-{digits}" if number.value < 0 else digits
+    return fixed(number.value, number.places, mark)

@@ -22,12 +22,14 @@ class Scope:
     """What a text may speak of.
 
     `evaluate` takes an expression in the exercise's grammar. An insert, such as `table`, takes
-    the expressions that it was called with and gives Markdown.
+    the expressions that it was called with and gives Markdown. `cost` is the steps that one
+    evaluation counts as.
     """
 
     evaluate: Callable[[str], Value | bool | str | tuple[Value, ...]]
     decimal_mark: str = "."
     inserts: Mapping[str, Callable[..., str]] = field(default_factory=dict)
+    cost: int = 1
 
 
 @dataclass(frozen=True)
@@ -65,13 +67,13 @@ class Terms:
         self.names: dict[str, Term] = {}
         self.steps = 0
 
-    def step(self) -> None:
-        self.steps += 1
+    def step(self, cost: int = 1) -> None:
+        self.steps += cost
         if self.steps > MAX_STEPS:
             raise refusal(f"The text takes more than {MAX_STEPS} steps.", "Shorten its loops.")
 
     def known(self, term: Term) -> Known:
-        self.step()
+        self.step(self.scope.cost if isinstance(term, Expression) else 1)
         return self.scope.evaluate(term.source) if isinstance(term, Expression) else term
 
     def holds(self, node: nodes.Node) -> bool:
@@ -151,7 +153,7 @@ class Terms:
             bounds = [self._whole(self.term(bound), -MAX_STEPS, MAX_STEPS) for bound in node.args]
             if bounds[2:] == [0]:
                 raise refusal("A range cannot go in steps of 0.", "Give another step.")
-            self.steps += len(range(*bounds))
+            self.step(len(range(*bounds)))
             return tuple(map(Rational, range(*bounds)))
         return _expression(f"{name}({', '.join(self.arguments(node))})")
 
@@ -210,6 +212,8 @@ def _as_number(value: Known) -> Number:
 def _as_source(term: Term) -> str:
     if isinstance(term, Expression):
         return term.source
+    if isinstance(term, str) and '"' not in term:
+        return f'"{term}"'
     if isinstance(term, bool):
         return "(0 == 0)" if term else "(0 == 1)"
     number = as_rational(_as_number(term))

@@ -1,0 +1,129 @@
+"""An exercise's words with one version's numbers in them, as Markdown."""
+
+from functools import lru_cache
+
+from grader.exercise.model import Answer, Cells, Exercise, Text
+from grader.exercise.version import Version
+from grader.messages import Catalogue, catalogue
+from grader.notation.writing import name_latex
+from grader.problems import Problems, refusal
+from grader.prose.filling import Filled, fill
+from grader.prose.markdown import check, escaped
+from grader.prose.numbers import in_column
+from grader.prose.plain_text import to_plain
+from grader.prose.terms import Scope
+
+MOST_ROWS = 30  # where a table is only a reminder, a longer one is shortened
+FIRST_ROWS, LAST_ROWS = 8, 2
+ROWS_PER_STEP = 100  # an expression over a long table counts as several of a text's steps
+
+
+class Texts:
+    """With `whole_table`, as on a question sheet, the table is never shortened."""
+
+    def __init__(
+        self, version: Version, messages: Catalogue | None = None, whole_table: bool = False
+    ) -> None:
+        self.version, self.exercise, self.whole_table = version, version.exercise, whole_table
+        self.messages = messages or catalogue(self.exercise.language)
+        self._rows = max(map(len, version.numbers.table.values()), default=0)
+        self._scope = Scope(
+            version.evaluate,
+            self.messages.decimal_mark,
+            inserts={} if "table" in self.exercise.scope else {"table": self._placed_table},
+            cost=1 + self._rows // ROWS_PER_STEP,
+        )
+        self._filled: dict[Text, Filled] = {}
+        self._in_table = False
+
+    def filled(self, text: Text) -> Filled:
+        if text not in self._filled:
+            self._filled[text] = fill(text.source, self._scope, text.place)
+        return self._filled[text]
+
+    def markdown(self, text: Text) -> str:
+        return self.filled(text).markdown.strip("\n")
+
+    def plain_title(self) -> str:
+        return to_plain(self.markdown(self.exercise.title), inline=True)
+
+    def statement(self) -> str:
+        """The text, and the table unless the author has placed it."""
+        texts = (self.exercise.text, *(question.text for question in self.exercise.questions))
+        is_placed = any("table" in self.filled(text).inserted for text in texts)
+        return f"{self.markdown(self.exercise.text)}\n\n{'' if is_placed else self.table()}"
+
+    def label(self, answer: Answer) -> str:
+        return self._one_line(answer.label) if answer.label else rf"\({answer.symbol}\)"
+
+    def column_label(self, name: str) -> str:
+        """With its symbol, where that is a letter that the text and the formulas go by."""
+        label = next((each.label for each in self.exercise.columns if each.name == name), None)
+        symbol = name_latex(name)
+        if label is None:
+            return rf"\({symbol}\)"
+        words = self._one_line(label)
+        is_named = "$" in words or r"\(" in words or words == name or symbol.startswith(r"\text")
+        return words if is_named else rf"{words} \({symbol}\)"
+
+    def table(self) -> str:
+        names = [column.name for column in self.exercise.columns if column.show]
+        if not names:
+            return ""
+        is_short = self.whole_table or self._rows <= MOST_ROWS
+        columns = [self._cells(self.version.column(name), is_short) for name in names]
+        sides = [":-" if isinstance(self.version.column(name)[0], str) else "-:" for name in names]
+        head = [self.column_label(name).replace("|", r"\|") for name in names]
+        rows = (head, sides, *zip(*columns, strict=True))
+        table = "\n".join(f"| {' | '.join(row)} |" for row in rows)
+        if is_short:
+            return table
+        note = self.messages.say("page.rows_shown", shown=FIRST_ROWS + LAST_ROWS, rows=self._rows)
+        return f"{table}\n\n{escaped(note)}"
+
+    def _placed_table(self, *arguments: str) -> str:
+        if arguments or self._in_table or not self.exercise.columns:
+            remedy = "Write `<< table >>` in a text, in an exercise that has a `table`."
+            raise refusal("The table cannot be placed like this.", remedy)
+        return self.table()
+
+    def _cells(self, cells: Cells, is_short: bool) -> list[str]:
+        shown = cells if is_short else (*cells[:FIRST_ROWS], *cells[-LAST_ROWS:])
+        numbers = [cell for cell in shown if not isinstance(cell, str)]
+        words = [escaped(" ".join(cell.split())) for cell in shown if isinstance(cell, str)]
+        texts = words or in_column(numbers, self.messages.decimal_mark)
+        return texts if is_short else [*texts[:FIRST_ROWS], "⋮", *texts[FIRST_ROWS:]]
+
+    def _one_line(self, label: Text) -> str:
+        self._in_table = True
+        try:
+            return " ".join(self.markdown(label).split())
+        finally:
+            self._in_table = False
+
+
+@lru_cache(maxsize=32)
+def texts_of(version: Version, messages: Catalogue | None = None) -> Texts:
+    return Texts(version, messages)
+
+
+def check_texts(version: Version, problems: Problems) -> None:
+    """Record every error in what the author wrote for students to read."""
+    texts = Texts(version)
+    for text in _all_texts(version.exercise):
+        with problems.at(text.place):
+            check(texts.filled(text), version.exercise.path.parent, problems)
+
+
+def _all_texts(exercise: Exercise) -> list[Text]:
+    answers = exercise.answers.values()
+    texts = [
+        *(column.label for column in exercise.columns),
+        exercise.title,
+        exercise.text,
+        exercise.solution,
+        *(question.text for question in exercise.questions),
+        *(answer.label for answer in answers),
+        *(mistake.say for answer in answers for mistake in answer.mistakes),
+    ]
+    return [text for text in texts if text]
