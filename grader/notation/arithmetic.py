@@ -31,7 +31,7 @@ NUMBER: "n"
 VARIABLE: "v"
 FUNCTION: "f"
 """
-_SMALL_BITS = 1_000  # arithmetic on longer numbers slows with the square of their length
+_SMALL_BITS = 4_000  # arithmetic on longer numbers slows with the square of their length
 _ROOT_WORK = 50  # a root, a logarithm or a product of surds, against one plain operation
 
 
@@ -140,7 +140,8 @@ class _Evaluation:
             raise Refused(Reason.UNDEFINED)
         size = _size(base) * max(1, floor(abs(as_rational(degree or 1))))
         plain = whole is not None and not isinstance(number, Surd | Approximation)
-        self._allowance.spend(1 if plain else _ROOT_WORK, size)
+        self._allowance.spend(1 if plain else _ROOT_WORK, size if plain else size * 3 // 2)
+        self._allowance.spend(_bulk(base) * _bulk(exponent), 0)
         return base**exponent
 
     def _call(self, node: Tree[Token], depth: int, listed: bool) -> Polynomial:
@@ -151,12 +152,11 @@ class _Evaluation:
         argument = self.value(inner, depth if bracketed else depth + 1, listed)
         if function != "sqrt" and argument.as_number() is not None:
             raise Refused(Reason.NAMES)
-        self._allowance.spend(_ROOT_WORK, _size(argument) // 2)
+        self._allowance.spend(_ROOT_WORK + _bulk(argument), _size(argument) * 3 // 2)
         return argument.apply(function)
 
     def _times(self, left: Polynomial, right: Polynomial, divide: bool) -> Polynomial:
-        weights = [sum(map(_weight, side.terms.values())) for side in (left, right)]
-        self._allowance.spend(weights[0] * weights[1], _size(left) + _size(right))
+        self._allowance.spend(_bulk(left) * _bulk(right), _size(left) + _size(right))
         return left / right if divide else left * right
 
 
@@ -171,12 +171,19 @@ def _is_fraction(product: Tree[Token]) -> bool:
 
 def _has_variable(node: Tree[Token] | Token) -> bool:
     if isinstance(node, Token):
-        return node == "v"
+        return node.type == "VARIABLE"
     return any("v" in subtree.children for subtree in node.iter_subtrees())
 
 
 def _weight(number: Number) -> int:
     return 3 * len(number.terms) if isinstance(number, Surd) else 1
+
+
+def _bulk(polynomial: Polynomial) -> int:
+    """Its terms, with those inside functions counted double at each level, as they cost."""
+    atoms = (atom for monomial in polynomial.terms for atom, _ in monomial)
+    inner = sum(_bulk(atom.argument) for atom in atoms if not isinstance(atom, str))
+    return sum(map(_weight, polynomial.terms.values())) + 2 * inner
 
 
 def _bits(number: Number) -> int:

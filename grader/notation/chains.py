@@ -31,8 +31,8 @@ def _restates(later: Worked, earlier: Worked, cut_off: bool) -> bool:
         typed = later.polynomial.coefficient(monomial)
         exact = earlier.polynomial.coefficient(monomial)
         places = Reading(typed, later.literals).places(typed)
-        if places is None or not typed:
-            return False
+        if places is None or not typed or (places == 0 and abs(typed) < 10):
+            return False  # 1/2 = 1 is a slip, not a rounding
         slack = ONE if cut_off and abs(typed) < abs(exact) else HALF
         if abs(gap) > unit(places) * slack:
             return False

@@ -28,18 +28,20 @@ _DATES = [
 _DATE = re.compile(rf"(?i)(?:{'|'.join(_DATES)})(?:(?:,? |t| kl\.? ){_TIME})?")
 _SPREADSHEET_ERROR = re.compile(r"(?i)#[^\d ].*|(?:err|feil|エラ-): ?\d{3}")
 _RANGE = re.compile(
-    r"(?i)[±∓<>≤≥≦≧≠]|\+ ?/ ?-|!=|^\+-|\d ?(?:~|\.\.\.? ?\d|to\b|til\b|から|以上|以下|未満|前後)"
+    r"(?i)[±∓<>≤≥≦≧≠]|!=|^\+-|\d ?(?:~|\.\.\.? ?\d|to\b|til\b|から|以上|以下|未満|前後)"
     r"|\b(?:between|mellom)\b"
 )
 _NUMBER = r"\d{1,15}(?:[.,]\d{1,15})?"
 
 
 def check_whole(text: str) -> None:
-    """Refuse a cell that a spreadsheet has spoilt, or whose brackets do not pair."""
+    """Refuse a cell that a spreadsheet has spoilt, a tolerance, or brackets that do not pair."""
     if _DATE.fullmatch(text):
         raise Refused(Reason.DATE)
     if _SPREADSHEET_ERROR.fullmatch(text):
         raise Refused(Reason.SPREADSHEET_ERROR)
+    if re.search(r"\+ ?/ ?-", text):
+        raise Refused(Reason.RANGE)
     depth = 0
     for bracket in re.findall(r"[()]", text):
         depth += 1 if bracket == "(" else -1
@@ -82,11 +84,11 @@ def diagnosis(link: str, *, formula: bool) -> Reason:
     measured = (
         rf"{amount}\(?(?:[\d, ]*+(?:[^\W\d]|[°$€£¥])[^\s\d]* ?\d?\)?)|(?:[$€£¥]|kr\.?){amount}"
     )
-    if not formula and re.fullmatch(measured, link):
+    if not formula and not link.endswith("=") and re.fullmatch(measured, link):
         return Reason.UNIT
     if not words:
         return Reason.UNCLEAR
-    symbolic = re.search(r"\w[(_]|[+*/^]", link) or all(
+    symbolic = re.search(r"\w[(_]|[+*/^]|- ?\d", link) or all(
         len(word) < 3 and word.isascii() for word in words
     )
     return Reason.NAMES if symbolic else Reason.WORDS

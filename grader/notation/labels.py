@@ -10,9 +10,11 @@ from grader.notation.doubts import HEDGE
 from grader.notation.readings import Box, FormulaBox
 from grader.notation.refusals import Reason, Refused
 
+# A letter; or a number and a word, as in `36 weeks: 26`.
+LABEL_START = r"(?:[(√]*[^\W\d]|\d++(?: [^\W\d]{4}|[^\W\x00-\x7f]))"
 _ABOUT = re.compile(
     r"(?i)^(?:~|約|およそ|ほぼ|だいたい|(?:approximately|approx|about|around|roughly|cirka|circa|ca"
-    r"|omtrent|om ?lag|rundt|tilnærmet(?: lik)?)(?:\.(?!\d)|(?![a-z])\.??)) ?"
+    r"|omtrent|om ?lag|rundt|tilnærmet(?: lik)?)(?![a-z])\.?+) ?"
 )
 _AFTERWORD = re.compile(
     r"(?i) ?(?:くらい|ぐらい|程度|\(approx\.?\)|approx"
@@ -24,7 +26,7 @@ _ANSWER_WORDS = ("answer", "ans", "svar", "答え", "答", "解")
 def without_trimmings(link: str, box: Box) -> str:
     """One side of an equals sign, without the box's unit and without "about"."""
     link = _AFTERWORD.sub("", _ABOUT.sub("", link.strip()))
-    link = re.sub(r"(?<=\d)[,.]--?(?= ?[^\W\d]{2}|$)", "", link)  # 26,- is a whole price
+    link = re.sub(r"(?<=\w)[,.]--?(?= ?[^\W\d]{2}|$)", "", link)  # 26,- is a whole price
     variables = box.variables if isinstance(box, FormulaBox) else ()
     for pattern in _unit_patterns(box.units, variables):
         link = pattern.sub("", link)
@@ -53,7 +55,7 @@ def is_label(link: str, box: Box, *, first: bool) -> bool:
     """After the first, a label may be a step in symbols, as in `b = ȳ - a·x̄ = 0.5`."""
     if is_own(link, box):
         return True
-    if not re.match(r"[(√]*[^\W\d]", link) or HEDGE.search(link) or re.search("[;?!<>±]", link):
+    if not re.match(LABEL_START, link) or HEDGE.search(link) or re.search("[;?!<>±]", link):
         return False
     outside = link
     while (shorter := re.sub(r"\([^()]*+\)", "_", outside)) != outside:
@@ -71,7 +73,7 @@ def is_label(link: str, box: Box, *, first: bool) -> bool:
 
 def check_labels(labels: Sequence[str], box: Box) -> None:
     """`b = 0.5` in the box for a is probably in the wrong box, and so is `intercept b = 0.5`."""
-    for candidates in (labels, [label.split()[-1] for label in labels[:1]]):
+    for candidates in (labels, [label.rstrip(" :").split()[-1] for label in labels[:1]]):
         keys = set(map(_key, candidates))
         if keys & _keys(box.labels):
             return
@@ -86,7 +88,7 @@ def _without_long_vowels(label: str) -> str:
 
 def _key(label: str) -> str:
     text = unicodedata.normalize("NFD", label).casefold()
-    text = re.sub(r"_i(?![a-z])|[-_]?hat\b|[ ()^_*×·・]", "", text)
+    text = re.sub(r"_i(?![a-z])|[-_]?hat\b|[ ():^_*×·・]", "", text)
     text = re.sub(r"([a-z])\1$", r"\g<1>2", text) if text.startswith("sum") else text
     return re.sub(r"^mean(\w+)$|^(\w+?)-?bar$", "\\1\\2\u0304", text)
 
@@ -106,7 +108,10 @@ def _unit_patterns(units: tuple[str, ...], variables: tuple[str, ...]) -> list[r
     unit = "|".join(map(_unit_pattern, sorted(spellings, key=lambda text: (-len(text), text))))
     lead = r"(?:(?:in units of|units of|in|i|単位:?|[x×*](?= ?10)) ?)?"
     return [
-        re.compile(rf"(?i)(?<=[^-+*/^( ]) ?(\( ?)?{lead}(?:{unit})(?(1) ?\))(?= ?[-+]|$)"),
+        re.compile(
+            rf"(?i)(?<=[^-+*/^( ])(?!(?<=[a-z]{{2}})[a-z])"
+            rf" ?(\( ?)?{lead}(?:{unit})(?(1) ?\))(?= ?[-+]|$)"
+        ),
         re.compile(rf"(?i)(?:^|(?<=^[-+]))(\()?(?:{unit})(?(1)\)) ?(?=[-+(√]|[.,]?\d)"),
     ]
 
@@ -123,4 +128,4 @@ def _unit_pattern(unit: str) -> str:
         else:
             pieces.append("[,. ']?" if thousands else " ?" if other == " " else re.escape(other))
     plural = "s?" if re.search("[a-z]{3}$", unit) else ""
-    return "".join(pieces) + plural + (r"(?:\.(?!\d)|\.??)" if unit[-1:].isalpha() else "")
+    return "".join(pieces) + plural + (r"\.?+" if unit[-1:].isalpha() else "")

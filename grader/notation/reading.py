@@ -9,6 +9,7 @@ from grader.notation.chains import chain_reading
 from grader.notation.characters import plain_text
 from grader.notation.doubts import check_lone_number, check_whole, diagnosis
 from grader.notation.labels import (
+    LABEL_START,
     check_labels,
     is_label,
     is_own,
@@ -21,23 +22,29 @@ from grader.notation.refusals import MAX_LENGTH, MAX_SYMBOLS, Reason, Refused
 from grader.notation.tokens import Tokens, UnknownName, tokens
 from grader.stats.rationals import TooLarge
 
+_LONGEST_REMEMBERED = 500
 _PLAIN_NUMBER = re.compile(r"(-?)([0-9]{1,20}(?:\.[0-9]{1,20})?)")
 _OPENING = re.compile(r"^(?:['\"=≈∴ ]|よって,?)+")
 _CLOSING = re.compile(r"(?:です|である|になる|となる)?(?:['\",; ]|(?<!\.)\.(?!\.))*+$")
-_EQUALS = re.compile(r"[=≈]+|(?<=\D):|(?<=[^\W\d]\d):|:(?= ?[^\W\d])|は,?|(?<=[a-z]) ?~")
+_EQUALS = re.compile(r"[=≈]+|は,?|(?<=[a-z]) ?~")
+_HEADING = re.compile(rf"({LABEL_START}[^=≈:]*+:)[ =≈]*")
 _SIMPLE = r"-? ?[\d.,]++(?: ?/ ?\d++)?%?"
 _ASIDE = re.compile(rf"(?:^|(?<=[=≈:]))( ?{_SIMPLE}) ?\(({_SIMPLE})\)$|\( ?[=≈]([^()]++)\)$")
-_FUNCTION_OF = re.compile(r"(?!log|ln|exp|abs)[^\W\d]\w*+ ?\( ?[^\W\d]\w*+(?:, ?\w++)*+ ?\)")
+_FUNCTION_OF = re.compile(r"(?!log|ln|exp|abs)[^\W\d]\w*+ ?\( ?\w++(?:, ?\w++)*+ ?\)")
 
 
 def read(typed: str, box: Box) -> Readings:
     """Every reading of `typed`, the likeliest first; none for a blank. It never raises."""
     if len(typed) > MAX_LENGTH:
         return Unreadable(Reason.TOO_LARGE.value)
-    return _read(typed, box)
+    return (_remembered if len(typed) <= _LONGEST_REMEMBERED else _read)(typed, box)
 
 
 @lru_cache(maxsize=4096)
+def _remembered(typed: str, box: Box) -> Readings:
+    return _read(typed, box)
+
+
 def _read(typed: str, box: Box) -> Readings:
     try:
         return _plain_number(typed, box) or _readings(typed, box)
@@ -56,10 +63,7 @@ def _plain_number(typed: str, box: Box) -> tuple[Reading, ...]:
 
 
 def _readings(typed: str, box: Box) -> tuple[Reading, ...]:
-    typed = typed.strip()
-    if len(re.sub(r"[0-9]+", "", typed)) > MAX_SYMBOLS:
-        raise Refused(Reason.TOO_LARGE)
-    text = plain_text(typed)
+    text = _within_limit(plain_text(_within_limit(typed.strip())))  # one ½ becomes nine signs
     if not text:
         return ()
     text = _OPENING.sub("", _CLOSING.sub("", text, count=1))
@@ -84,6 +88,12 @@ def _readings(typed: str, box: Box) -> tuple[Reading, ...]:
     return tuple(found)
 
 
+def _within_limit(text: str) -> str:
+    if len(re.sub(r"[0-9]+", "", text)) > MAX_SYMBOLS:
+        raise Refused(Reason.TOO_LARGE)
+    return text
+
+
 def _spellings(text: str, box: Box, cut_off: bool) -> Iterator[str]:
     """The text, and any other that its signs could stand for."""
     if isinstance(box, FormulaBox) and "x" in box.variables and "x" not in text.lower():
@@ -96,14 +106,21 @@ def _spellings(text: str, box: Box, cut_off: bool) -> Iterator[str]:
     yield text
     if re.fullmatch(r"-?\d++·\d++", text):
         yield text.replace("·", ".")
+    closed_up = re.sub(r"(?<=\d) (?=\d{3} ?/)", "", text)  # 1 250/500 is no mixed number
+    if closed_up != text:
+        yield closed_up
 
 
 def _links(text: str, box: Box) -> list[str]:
     """The sides of its equals signs. `-1/8 (-0.125)` restates a number, and multiplies nothing."""
     text = _ASIDE.sub(lambda aside: f"{aside[1] or ''}={aside[2] or aside[3]}", text)
+    text, links = with_label_set_off(text, box), []
+    while heading := _HEADING.match(text):
+        links.append(heading[1])  # with its colon, which no arithmetic has
+        text = text[heading.end() :]
     if box.decimal_mark == ",":  # where the colon is the division sign of schools
-        text = re.sub(r"(?<![^\W\d])(\d++) ?: ?(?=[-(\d])", r"\1/", text)
-    links = [without_trimmings(link, box) for link in _EQUALS.split(with_label_set_off(text, box))]
+        text = re.sub(r" : |(?<! ):(?! )", "/", text)
+    links += [without_trimmings(link, box) for link in _EQUALS.split(text)]
     if len(links) > 1 and is_own(links[-1], box) and not isinstance(box, FormulaBox):
         links.insert(0, links.pop())
     return links[:1] + [link for link in links[1:-1] if link] + links[1:][-1:]
@@ -113,6 +130,8 @@ def _chain_readings(
     links: list[str], box: Box, thousands: str, allowance: Allowance, cut_off: bool
 ) -> Iterator[Reading]:
     sides = _sides(links, box, thousands)
+    if len(sides) == 1 and not sides[0].names:
+        check_lone_number(links[-1])
     # After a slash, a product with no sign may or may not be all below the line.
     doubtful = any(re.search(r"/.*[nv)][vf(]", side.shape) for side in sides)
     refusal = None
@@ -144,8 +163,6 @@ def _sides(links: list[str], box: Box, thousands: str) -> list[Tokens]:
                 raise Refused(_why_unread(links, index, box)) from None
             labels.append(link)
     check_labels(labels, box)
-    if len(sides) == 1 and variables is None:
-        check_lone_number(links[-1])
     if labels and isinstance(box, FormulaBox) and box.equation and not any(s.names for s in sides):
         raise Refused(Reason.EQUATION)  # ∂E/∂a = 0 says what to do, and has not done it
     return sides

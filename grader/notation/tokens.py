@@ -36,7 +36,7 @@ class Tokens:
 
 def tokens(text: str, variables: tuple[str, ...] | None, thousands: str) -> Tokens:
     """`variables` is None where only a number is expected."""
-    text = _MIXED.sub(_mixed_number, text)
+    text = re.sub(r"\) ?%$", ")/100", _MIXED.sub(_mixed_number, text))
     if variables is None:
         text = re.sub(r"(?<=[\d)]) ?[xX] ?(?=[\d(√]|\.\d)|(?<=[\d)]) [xX] (?=-)", "*", text)
     else:
@@ -68,7 +68,7 @@ def tokens(text: str, variables: tuple[str, ...] | None, thousands: str) -> Toke
 
 def _mixed_number(match: re.Match[str]) -> str:
     whole, above, below = (part for part in match.groups() if part)
-    if int(above) >= int(below):
+    if int(above) >= int(below) or above.startswith("0"):
         return match[0]
     return f"({int(whole) * int(below) + int(above)}/{below})"
 
