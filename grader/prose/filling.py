@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from jinja2 import nodes
 
-from grader.problems import InputError, Place, Problems, refusal
+from grader.problems import Place, Problems, refusal
 from grader.prose.maths import FORMULA
 from grader.prose.numbers import Shown, in_maths, in_words
 from grader.prose.syntax import line_of, parse
@@ -73,7 +73,7 @@ class _Filler:
             case nodes.TemplateData():
                 # A tag on a line of its own leaves no blank line in a list or a table.
                 at_line_start = not self.pieces or self.pieces[-1].endswith("\n")
-                skip = int(at_line_start and node.data.startswith("\n") and node.lineno > 1)
+                skip = int(at_line_start and node.data.startswith("\n"))
                 self._write(node.data[skip:], node.lineno + skip, literal=True)
             case nodes.If():
                 branches = (branch for branch in (node, *node.elif_))
@@ -139,17 +139,13 @@ class _Filler:
     def _write(self, text: str, line: int, literal: bool = False) -> None:
         self.room -= len(text)
         if self.room < 0:
-            raise _too_long()
+            raise refusal(f"The text grows past {MAX_OUTPUT} characters.", "Shorten its loops.")
         if text:
             if not self.pieces or self.pieces[-1].endswith("\n"):
                 self.lines[-1] = line
             self.lines += [line + literal * k for k in range(1, text.count("\n") + 1)]
             self.pieces.append(text)
             self.length += len(text)
-
-
-def _too_long() -> InputError:
-    return refusal(f"The text grows past {MAX_OUTPUT} characters.", "Shorten its loops.")
 
 
 def _with_values(text: str, values: dict[int, Shown], mark: str) -> str:

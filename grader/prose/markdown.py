@@ -124,4 +124,4 @@ def _with_lines(tokens: Sequence[Token]) -> Iterator[tuple[Token, int]]:
 
 def escaped(text: str) -> str:
     """Markdown that shows `text` as it is."""
-    return re.sub(r"[\\`*_\[\]<>&$|#!]", r"\\\g<0>", text)
+    return re.sub(r"[\\`*_\[\]<>&$|#!]", lambda sign: f"&#{ord(sign[0])};", text)

@@ -37,7 +37,9 @@ def in_column(values: Sequence[Value], mark: str) -> list[str]:
     """Markdown for the cells of a column, with their decimal marks one under another."""
     written = list(map(_with_digits, values))
     places = max((each.places for each in written if isinstance(each, Rounded)), default=0)
-    padded = (Rounded(each.value, places) if isinstance(each, Rounded) else each for each in written)
+    padded = (
+        Rounded(each.value, places) if isinstance(each, Rounded) else each for each in written
+    )
     return [in_words(each, mark) for each in padded]
 
 

@@ -21,7 +21,7 @@ FAR = 1000  # in frames: a browser cannot draw to a point much further off
 
 @dataclass(frozen=True)
 class Series:
-    """`role` is a class of the style sheet: data, key, own, predicted or guide."""
+    """`role` is a class of the style sheet: data, key, own or predicted."""
 
     shape: Literal["dots", "diamonds", "rings", "curve"]
     role: str

@@ -10,17 +10,17 @@ from jinja2.sandbox import SandboxedEnvironment
 from markupsafe import Markup, escape
 
 from grader.messages import PLACEHOLDER, catalogue
-from grader.notation.writing import latex
 from grader.problems import Place, refusal
 from grader.prose.markdown import to_html
 from grader.prose.maths import mathml
 from grader.resources import template_folders
 from grader.results.record import shown_points
 from grader.stats.rationals import Rational
-from grader.stats.values import Value
 
 FONT = "fonts/maths.woff2"
 POINT_PLACES = 2
+
+_BODY = Markup("<!-- body -->")
 
 
 class Typesetter:
@@ -56,6 +56,18 @@ class Typesetter:
             remedy = "Mend it, in UTF-8, or remove it to use the shipped one."
             raise refusal(f"A template fails: {error}.", remedy, self._place(error)) from error
 
+    def frame(self, *titles: str) -> tuple[str, str]:
+        """What stands before and after the body of a page."""
+        page = self.render("pages/page.html", title=" – ".join(titles), body=_BODY)
+        before, found, after = str(page).partition(_BODY)
+        if not found:
+            place = Place(str(self._folders[0] / "pages" / "page.html"))
+            raise refusal("The template leaves out the page itself.", "Add `{{ body }}`.", place)
+        return before, after
+
+    def page(self, body: str, *titles: str) -> str:
+        return str(body).join(self.frame(*titles))
+
     def say(self, key: str, /, **values: object) -> Markup:
         """A message that is plain text. Values are escaped unless they are markup already."""
         parts = _escaped_parts(self.catalogue.texts[key])
@@ -65,9 +77,6 @@ class Typesetter:
     def prose(self, key: str, /, **values: object) -> Markup:
         """A message that is Markdown, as are its values."""
         return inline_html(self.catalogue.say(key, **values))
-
-    def value(self, value: Value) -> Markup:
-        return maths(latex(value, self.mark))
 
     def points(self, points: Rational, places: int = POINT_PLACES) -> str:
         return f"{shown_points(points, places):f}".replace(".", self.mark)

@@ -1,0 +1,161 @@
+"""What a student is told about one answer."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+
+from markupsafe import Markup
+
+from grader.exercise.model import Answer, OwnMistake
+from grader.marking.marks import Mark, NamedMistake, Verdict
+from grader.notation.writing import brief, is_shown_in_full, latex
+from grader.prose.markdown import escaped
+from grader.render.typesetter import Typesetter, maths
+from grader.render.version_parts import VersionParts
+from grader.results.statistics import awaits_review
+from grader.stats.values import Value
+
+MOST_TYPED = 400  # characters shown of one answer
+
+# Words cannot be searched for every spelling of a key, or of a number that leads to it.
+_MAY_TELL_A_KEY = re.compile(r"\d|<[<%]")
+_UNSEEN = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def as_typed(text: str) -> str:
+    """Control characters, which could hide or reorder the rest, are shown as a sign."""
+    text = text.strip()
+    return _UNSEEN.sub("\ufffd", text[:MOST_TYPED]) + "…" * (len(text) > MOST_TYPED)
+
+
+def tone(mark: Mark) -> str:
+    """The class that colours an answer."""
+    if not mark.max_points:
+        return "void"
+    return "ruled" if _is_overruled(mark) else mark.verdict.value
+
+
+def own_mistake(answer: Answer, mistake: NamedMistake) -> OwnMistake | None:
+    return next((each for each in answer.mistakes if each.id == mistake.id), None)
+
+
+def mistake_name(answer: Answer, mistake: NamedMistake, setter: Typesetter) -> Markup:
+    """Empty for an author's own mistake, which has advice but no name."""
+    key = f"mistake.{mistake.id}.name"
+    if own_mistake(answer, mistake) or mistake.say or key not in setter.catalogue.texts:
+        return Markup()
+    return setter.prose(key, symbol=mistake.symbol)
+
+
+def review_reason(mark: Mark, setter: Typesetter) -> Markup:
+    key = f"review.{mark.reason}"
+    return setter.prose(key) if key in setter.catalogue.texts else setter.say("verdict.review")
+
+
+@lru_cache(maxsize=2048)
+def answer_card(parts: VersionParts, answer: Answer, mark: Mark, hide_key: bool) -> Markup:
+    """Kept, because most of a class types one of a few things."""
+    return _Card(parts, parts.setter, answer, mark, hide_key).html()
+
+
+def _is_overruled(mark: Mark) -> bool:
+    return mark.ruling is not None and mark.ruling.points is not None
+
+
+@dataclass(frozen=True)
+class _Card:
+    parts: VersionParts
+    setter: Typesetter
+    answer: Answer
+    mark: Mark
+    hide_key: bool
+
+    def html(self) -> Markup:
+        mark, name = self.mark, self.answer.id
+        shows_key = not (self.hide_key or self.answer.void or mark.verdict is Verdict.CORRECT)
+        is_excused = _is_overruled(mark) and mark.points == mark.max_points
+        return self.setter.render(
+            "pages/answer.html",
+            label=self.parts.labels[name],
+            tone=tone(mark),
+            verdict="ruled" if _is_overruled(mark) else mark.verdict.value,
+            void=self.answer.void,
+            points=self.setter.points(mark.points),
+            max_points=self.setter.points(mark.max_points),
+            typed=as_typed(mark.typed),
+            read=None if mark.read is None else self._reading(mark.read),
+            key=self.parts.keys[name] if shows_key else None,
+            reasons=list(self._reasons()),
+            mistakes=[] if is_excused else list(filter(None, map(self._mistake, mark.mistakes))),
+            note=self._note(),
+        )
+
+    def _reading(self, value: Value) -> Markup:
+        ruling = self.mark.ruling
+        text = ruling.read_as if ruling and ruling.read_as else self.mark.typed
+        in_decimals = bool(re.search(r"[.,．，]\d|[%％]|\d[eE]", text))
+        formula = latex(value, self.setter.mark, decimal=in_decimals)
+        is_whole = is_shown_in_full(value) or "=" in formula
+        return self.parts.value(formula if is_whole else rf"\approx {formula}")
+
+    def _reasons(self) -> Iterator[Markup]:
+        mark, say = self.mark, self.setter.say
+        if self.answer.void:
+            yield say("page.void")
+        if mark.ruling and mark.ruling.read_as:
+            yield say("page.ruled_reading", text=as_typed(mark.ruling.read_as))
+        if _is_overruled(mark):
+            yield say("page.ruled_points")
+        if awaits_review(mark):
+            yield review_reason(mark, self.setter)
+        if mark.carried_from and mark.verdict is not Verdict.REVIEW:
+            yield from self._carried()
+        if mark.verdict is Verdict.IMPRECISE:
+            yield say("page.imprecise")
+            yield self._precision()
+
+    def _carried(self) -> Iterator[Markup]:
+        mark, say = self.mark, self.setter.say
+        sources = say("page.separator").join(self.parts.labels[each] for each in mark.carried_from)
+        if mark.carried_value is not None and not self.hide_key:
+            value = maths(self.parts.with_decimal(mark.carried_value))
+            said = say("page.carried_value", sources=sources, value=value)
+        elif mark.verdict is Verdict.FOLLOW_THROUGH:
+            said = say("page.carried", sources=sources)
+        else:
+            return
+        is_free = mark.verdict is Verdict.FOLLOW_THROUGH and mark.points == mark.max_points
+        yield said + " " + say("page.carried_free") if is_free else said
+
+    def _precision(self) -> Markup:
+        rule, amount = self.answer.precision.rule, self.answer.precision.amount
+        if amount is None:
+            return self.setter.say(f"page.precision.{rule}")
+        shown = brief(amount * (100 if rule == "relative" else 1), self.setter.mark, decimal=True)
+        return self.setter.say(f"page.precision.{rule}", amount=shown)
+
+    def _mistake(self, mistake: NamedMistake) -> dict[str, Markup | None] | None:
+        setter, key = self.setter, f"mistake.{mistake.id}.advice"
+        name = mistake_name(self.answer, mistake, setter)
+        own = own_mistake(self.answer, mistake)
+        if name:
+            advice = setter.catalogue.say(key, symbol=mistake.symbol)
+        else:
+            source = own.say.source if own and own.say else mistake.say or ""
+            advice = self.parts.texts.markdown(own.say) if own and own.say else source
+            advice = advice or escaped(mistake.id.replace("_", " "))
+            if self.hide_key and _MAY_TELL_A_KEY.search(source or advice):
+                advice = escaped(setter.catalogue.say("page.advice_hidden"))
+        where = setter.say("page.upstream", symbol=maths(mistake.symbol))
+        return {
+            "name": name,
+            "where": where if mistake.upstream else None,
+            "advice": self.parts.html(advice),
+        }
+
+    def _note(self) -> str:
+        note = self.mark.ruling.note.strip() if self.mark.ruling else ""
+        if self.hide_key and _MAY_TELL_A_KEY.search(note):
+            return self.setter.say("page.note_hidden")
+        return _UNSEEN.sub("\ufffd", note)

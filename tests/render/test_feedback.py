@@ -1,0 +1,143 @@
+import re
+
+import pytest
+
+from grader.marking.marks import Mark, Ruling, Verdict
+from grader.messages import PLACEHOLDER, catalogue, languages
+from grader.problems import InputError
+from grader.render.feedback import FeedbackPages
+from grader.stats.rationals import HALF, ONE, ZERO
+from tests.render.samples import LINE, eventful_paper, paper_of, version_of, words_of, wrong
+
+
+@pytest.fixture(scope="module")
+def line(tmp_path_factory):
+    return version_of(tmp_path_factory.mktemp("line"))
+
+
+def page_of(version, paper, **options):
+    pages = FeedbackPages(**options)
+    return pages.page(version, pages.body(version, paper, "sample-1"), "sample-1")
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "sample-1",
+        "1.5 / 6",
+        "A car cost 7730.",
+        "You wrote-0.1 Read as−0.1",
+        "Not precise enough",
+        "Decimal places asked for: 3.",
+        "Right method",
+        "what you wrote for ∑x, a gives −4321",
+        "No answer",
+        "To be checked",
+        "has words in it",
+        "your total may rise",
+        "Come and see me.",
+        "Add the starting price.",
+        "It should be 7726.",
+        "Right answer7726 (kr)",
+        "The price falls to 7726.",
+    ],
+)
+def test_a_page_tells(line, words):
+    assert words in words_of(page_of(line, eventful_paper(line)))
+
+
+def test_a_built_in_mistake_is_named_with_its_advice(line):
+    page = page_of(line, eventful_paper(line))
+    assert re.search(r"Likely cause: <strong>.+</strong></p>\s*<p>\w", page)
+    assert "&lt;&lt;" not in page
+
+
+def test_hiding_the_key_leaves_no_trace_of_it(line):
+    body = FeedbackPages(hide_key=True).body(line, eventful_paper(line), "sample-1")
+    for secret in ("7726", "480", "0.125", "4321", "Right answer", 'class="step"', "curve key"):
+        assert secret not in body
+    assert "Add the starting price." in words_of(body)
+
+
+def test_a_hidden_page_is_the_same_whatever_the_key(tmp_path):
+    bodies = set()
+    for source in (LINE, LINE.replace("predict(36)", "predict(900)").replace("x^2", "x^3")):
+        version = version_of(tmp_path, source.replace("sum(x^3)", '{is: sum(x^3), label: "$x$"}'))
+        body = FeedbackPages(hide_key=True).body(version, eventful_paper(version), "sample-1")
+        bodies.add(re.sub("<h4>.*</h4>|<p class=.summary.*", "", body))
+    assert len(bodies) == 1
+
+
+def test_a_note_with_a_number_waits_for_the_key(line):
+    paper = paper_of(line, forecast=wrong(5, ruling=Ruling(note="It is 7726.")))
+    assert "It is 7726." in page_of(line, paper)
+    assert "7726" not in words_of(page_of(line, paper, hide_key=True))
+
+
+def test_the_solution_starts_where_the_student_left_it(line):
+    def shown(**marks):
+        page = page_of(line, paper_of(line, **marks))
+        return re.findall(r'<h3><span class="number">(\d+)', page.split("</details>")[-1])
+
+    everything = shown(sum_xx=wrong(1))
+    assert everything[0] == "1"
+    assert shown(a=wrong(1)) == everything[1:]
+    assert 0 < len(shown(forecast=wrong(1))) <= 2
+    assert shown() == []
+
+
+def test_their_line_is_drawn_only_when_it_differs(line):
+    blank = Mark("", Verdict.BLANK, ZERO, ONE)
+    assert "curve own" in page_of(line, paper_of(line, a=wrong(1), line=blank))
+    assert "curve own" not in page_of(line, paper_of(line))
+
+
+def test_a_ruling_replaces_the_verdict(line):
+    ruled = Mark("a third", Verdict.REVIEW, HALF, ONE, reason="words", ruling=Ruling(points=HALF))
+    words = words_of(page_of(line, paper_of(line, b=ruled)))
+    assert "Marked by your instructor 0.5 / 1" in words
+    assert "To be checked" not in words
+    assert "may rise" not in words
+
+
+def test_a_void_answer_is_not_counted(tmp_path):
+    version = version_of(tmp_path, LINE.replace("b: b", "b: {is: b, void: true}"))
+    words = words_of(page_of(version, paper_of(version, b=wrong(3, max_points=ZERO))))
+    assert "5 / 5" in words
+    assert "left out of the total" in words
+
+
+def test_norwegian_has_a_decimal_comma(tmp_path):
+    version = version_of(tmp_path, language="nb")
+    words = words_of(page_of(version, eventful_paper(version)))
+    assert "1,5 / 6" in words
+    assert re.findall(r"\d\.\d+", words) == ["0.1"]  # as it was typed
+
+
+@pytest.mark.parametrize("language", languages())
+def test_every_language_has_every_message_of_the_pages(language):
+    def slots(texts):
+        ours = (key for key in texts if key.startswith(("page.", "plot.", "report.", "verdict.")))
+        return {key: set(PLACEHOLDER.findall(texts[key])) for key in ours}
+
+    assert slots(catalogue(language).texts) == slots(catalogue("en").texts)
+
+
+def write(folder, name, text):
+    (folder / name).parent.mkdir(parents=True, exist_ok=True)
+    (folder / name).write_text(text, encoding="utf-8")
+
+
+def test_an_instructor_overrides_single_files_and_messages(line, tmp_path):
+    write(tmp_path, "pages/custom.css", ":root { --accent: #7a0019; }")
+    write(tmp_path, "messages/en/pages.yaml", "verdict.wrong: Not <yet>")
+    page = page_of(line, eventful_paper(line), templates=tmp_path)
+    assert "#7a0019" in page
+    assert "Not &lt;yet&gt;" in page
+
+
+@pytest.mark.parametrize("fault", ["{% if %}", "{{ nothing }}", "{{ say.__self__.catalogue }}"])
+def test_a_faulty_template_is_named_with_its_line(line, tmp_path, fault):
+    write(tmp_path, "pages/answer.html", f"<p>\n{fault}")
+    with pytest.raises(InputError, match=r"answer\.html:2: "):
+        page_of(line, paper_of(line), templates=tmp_path)

@@ -1,0 +1,49 @@
+import pytest
+
+from grader.render.axes import Axis
+from grader.render.solution import solution_page, solution_text
+from grader.render.steps import breakable
+from tests.render.samples import EXERCISES, version_of, words_of
+
+
+def test_the_terminal_gets_the_working_and_then_the_answers(tmp_path):
+    working, answers = solution_text(version_of(tmp_path)).split("\nAnswers\n")
+    rows = [line.split() for line in working.split("\n")]
+    assert ["Total", "32", "−2", "480", "−44"] in [[*row[:3], *sorted(row[3:])] for row in rows]
+    assert "∂E/∂a" in working
+    assert "−1/8 = −0.125" in answers
+    assert answers.endswith("7726 (kr)")
+
+
+@pytest.mark.parametrize("language", ["en", "ja", "nb"])
+@pytest.mark.parametrize("name", EXERCISES)
+def test_no_latex_or_placeholder_is_left(tmp_path, name, language):
+    version = version_of(tmp_path, EXERCISES[name], language)
+    for text in (solution_text(version), words_of(solution_page(version))):
+        assert not [sign for sign in ("\\", "$", "<<", "**") if sign in text]
+
+
+def test_the_page_plots_the_line_and_the_prediction(tmp_path):
+    page = solution_page(version_of(tmp_path))
+    assert 'class="curve key"' in page
+    assert 'class="diamonds predicted"' in page
+
+
+def test_a_long_formula_breaks_only_outside_brackets():
+    pieces = breakable(r"= -(1 - a - b)^2 + \left(\frac{1 + c}{2} - d\right) - 100000 e")
+    assert list(map(words_of, pieces)) == ["=−(1−a−b)2", "+(1+c2−d)", "−100000e"]
+
+
+@pytest.mark.parametrize(
+    ("values", "labels"),
+    [
+        ([0, 36], "0 5 10 15 20 25 30 35"),
+        ([-0.2, 0.3], "−0,2 −0,1 0 0,1 0,2 0,3"),
+        ([1990, 2020], "1990 1995 2000 2005 2010 2015 2020"),
+        ([0, 0], "−1,0 −0,5 0 0,5 1,0"),
+        ([0, 3e9], "0 5e8 1,0e9 1,5e9 2,0e9 2,5e9 3,0e9"),
+    ],
+)
+def test_ticks_are_round(values, labels):
+    axis = Axis.covering(values)
+    assert " ".join(axis.label(tick, ",") for tick in axis.ticks()) == labels
