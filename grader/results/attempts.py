@@ -8,8 +8,9 @@ from typing import TypeAlias
 from grader.marking.marks import Paper, Ruling, Verdict
 from grader.problems import Problems
 from grader.results.page_names import page_names
-from grader.results.record import MarkedStudent, Submission, awaits_review
+from grader.results.record import MarkedStudent, Submission
 from grader.results.rulings import Rulings
+from grader.results.statistics import awaits_review
 
 # Marks a submission's typed answers on its own variant.
 Marker: TypeAlias = Callable[[Submission, Mapping[str, Ruling]], Paper]
@@ -73,8 +74,9 @@ def _mark(submission: Submission, marker: Marker, rulings: Rulings) -> Paper:
         blanked = replace(submission, typed=submission.typed | dict.fromkeys(doubts, ""))
         marks = dict(marker(blanked, ruled).marks)
         for name, reason in doubts.items():
-            typed = submission.typed[name]
-            marks[name] = replace(marks[name], typed=typed, verdict=Verdict.REVIEW, reason=reason)
+            marks[name] = replace(marks[name], typed=submission.typed[name])
+            if marks[name].verdict is Verdict.BLANK:
+                marks[name] = replace(marks[name], verdict=Verdict.REVIEW, reason=reason)
         paper = Paper(marks)
     else:
         paper = marker(submission, ruled)

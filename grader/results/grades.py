@@ -5,6 +5,7 @@ from decimal import Decimal
 from pathlib import Path
 
 from grader.results.record import MarkedClass, Submission, shown_points
+from grader.results.statistics import open_answers
 from grader.sheets.writing import write_csv
 
 TOTALS = ("points", "max_points", "to_review")
@@ -25,7 +26,7 @@ def _rows(marked: MarkedClass) -> Iterator[list[str | Decimal]]:
             *(own.get(name, "") for name in details),
             shown_points(paper.points),
             shown_points(paper.max_points),
-            Decimal(len(student.open_answers())),
+            Decimal(len(open_answers(student))),
             *(shown_points(paper.marks[name].points) for name in marked.answer_ids),
         ]
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from decimal import Decimal
 
-from grader.marking.marks import Mark, Paper, Verdict
+from grader.marking.marks import Paper
 from grader.problems import Place
 from grader.stats.rationals import Rational, decimal_places, round_half_up
 
@@ -42,10 +42,6 @@ class MarkedStudent:
     def student(self) -> str:
         return self.submission.student
 
-    def open_answers(self) -> list[tuple[str, Mark]]:
-        papers = (self.paper, *(paper for _, paper in self.rivals))
-        return [box for paper in papers for box in paper.marks.items() if awaits_review(box[1])]
-
 
 @dataclass(frozen=True)
 class MarkedClass:
@@ -56,12 +52,6 @@ class MarkedClass:
     answer_ids: tuple[str, ...]
     students: tuple[MarkedStudent, ...]
     absent: tuple[str, ...] = ()
-
-
-def awaits_review(mark: Mark) -> bool:
-    """Points settle a review, and a note alone does not. A void answer needs no ruling."""
-    settled = mark.ruling is not None and mark.ruling.points is not None
-    return mark.verdict is Verdict.REVIEW and not settled and bool(mark.max_points)
 
 
 def shown_points(points: Rational, places: int = POINT_PLACES) -> Decimal:

@@ -10,6 +10,7 @@ from grader.marking.marks import Mark, Ruling
 from grader.problems import Problems, did_you_mean, refusal
 from grader.results.record import MarkedClass, exact_points, shown_points
 from grader.results.rulings import Case, Rulings, decides
+from grader.results.statistics import open_answers
 from grader.results.submissions import EVERYONE
 from grader.sheets.reading import read_tables
 from grader.sheets.tables import Table
@@ -64,7 +65,7 @@ def _open_cases(marked: MarkedClass) -> dict[Case, tuple[str, list[str]]]:
     """Each with its reason and its students."""
     spellings: dict[Case, dict[str, Mark]] = {}
     for student in marked.students:
-        for answer, mark in student.open_answers():
+        for answer, mark in open_answers(student):
             spellings.setdefault(Case.of(EVERYONE, answer, mark.typed), {})[student.student] = mark
     typed_by = Counter(
         Case.of(EVERYONE, answer, typed)

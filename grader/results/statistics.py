@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 
 from grader.marking.marks import Mark, NamedMistake, Verdict
-from grader.results.record import MarkedClass
+from grader.results.record import MarkedClass, MarkedStudent
 from grader.stats.rationals import ZERO, Rational
 
 
@@ -41,10 +41,21 @@ class ClassStatistics:
     students_in_review: int
 
 
+def awaits_review(mark: Mark) -> bool:
+    """Points settle a review, and a note alone does not. A void answer needs no ruling."""
+    settled = mark.ruling is not None and mark.ruling.points is not None
+    return mark.verdict is Verdict.REVIEW and not settled and bool(mark.max_points)
+
+
+def open_answers(student: MarkedStudent) -> list[tuple[str, Mark]]:
+    papers = (student.paper, *(paper for _, paper in student.rivals))
+    return [box for paper in papers for box in paper.marks.items() if awaits_review(box[1])]
+
+
 def class_statistics(marked: MarkedClass) -> ClassStatistics:
     papers = [student.paper for student in marked.students]
     totals = sorted(paper.points for paper in papers)
-    waiting = [len(student.open_answers()) for student in marked.students]
+    waiting = [len(open_answers(student)) for student in marked.students]
     boxes = {name: [paper.marks[name] for paper in papers] for name in marked.answer_ids}
     mistakes = [found for name, marks in boxes.items() for found in _mistakes(name, marks)]
     return ClassStatistics(

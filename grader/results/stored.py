@@ -11,8 +11,9 @@ from pydantic import PlainValidator, TypeAdapter, ValidationError
 from grader.marking.marks import Mark, Ruling, Verdict
 from grader.notation.writing import plain
 from grader.problems import Place, refusal
-from grader.results.record import MarkedClass, MarkedStudent, awaits_review, exact_points
+from grader.results.record import MarkedClass, MarkedStudent, exact_points
 from grader.results.rulings import Case, Rulings
+from grader.results.statistics import awaits_review, open_answers
 from grader.stats.rationals import Rational
 
 FORMAT = 1
@@ -158,7 +159,7 @@ def _student(student: MarkedStudent) -> dict[str, Any]:
         "variant": student.submission.variant,
         "points": exact_points(student.paper.points),
         "max_points": exact_points(student.paper.max_points),
-        "to_review": len(student.open_answers()),
+        "to_review": len(open_answers(student)),
         "page": student.page,
         "answers": {name: _mark(mark) for name, mark in student.paper.marks.items()},
     }

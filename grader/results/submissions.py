@@ -123,7 +123,8 @@ def _submissions(
     for row in table.rows:
         place, student = table.place(row), row.cells[columns["student"]]
         typed = {name: row.cells[index] for name, index in boxes.items()}
-        if _repeats_header(table, row, columns) or not (student or any(typed.values())):
+        ornament = not any(map(str.isalnum, student)) and not any(typed.values())
+        if ornament or _repeats_header(table, row, columns):
             continue
         if student == EVERYONE:
             problems.add(place, "`*` stands for everyone, not a student.", "Give them an id.")

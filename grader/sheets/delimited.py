@@ -4,7 +4,6 @@ import csv
 import io
 import re
 from collections.abc import Collection, Iterator
-from dataclasses import replace
 from itertools import islice, pairwise
 
 from charset_normalizer import from_bytes
@@ -18,11 +17,13 @@ from grader.sheets.tables import (
     Table,
     check_size,
     find_header,
+    folded,
     row_of,
 )
 
 ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp932", "cp1252"]
 DELIMITERS = "\t;,|"  # in a file of one column the first wins, which leaves `1,5` whole
+DECIMAL_COMMA = re.compile(r"\d,\d")
 DECLARED_DELIMITER = re.compile(r'"?sep=(.)"?[,;\t]*\s*', re.IGNORECASE)
 
 
@@ -98,7 +99,8 @@ def _record(lines: list[str], start: int, delimiter: str, width: int) -> tuple[R
     else:
         taken = lines[start : start + reader.line_num]
         # Two stray quotes pair up across lines; what gives them away is that each line is a row.
-        paired = width > 2 and all(part.count(delimiter) >= width - 1 for part in taken)
+        whole = [part.count(delimiter) >= width - 1 for part in taken if part.strip()]
+        paired = width > 2 and sum(whole) > 1 and 2 * sum(whole) > len(whole)
         if len(taken) == 1 or not paired:
             return row_of(start + 1, cells), len(taken)
     cells = next(csv.reader([line.rstrip("\n") + "\n"], delimiter=delimiter, skipinitialspace=True))
@@ -111,20 +113,29 @@ def _record(lines: list[str], start: int, delimiter: str, width: int) -> tuple[R
 def _aligned(header: Row, rows: list[Row], delimiter: str, known: Collection[str]) -> list[Row]:
     """Fill up short rows, and flag long ones: an unquoted `0,5` pushes the later cells along."""
     width = len(header.cells)
+    wanted = set(map(folded, known))
+    end = max(
+        (i + 1 for i, text in enumerate(header.cells) if folded(text) in wanted), default=width
+    )
     # Some programs end every row but the header with a delimiter.
-    ends_known = not known or find_header([Row(0, header.cells[-1:])], known)[0] > 0
-    usual = min(len(row.cells) for row in rows) if len(rows) > 1 and ends_known else width
+    usual = min(len(row.cells) for row in rows) if len(rows) > 1 and end == width else width
+    spare = _has_spare_room(header, rows, end)
     aligned = []
     for row in rows:
-        surplus = row.cells[width:]
-        if len(row.cells) < width:
-            row = replace(row, cells=row.cells + ("",) * (width - len(row.cells)))
-        elif any(surplus) or (surplus and len(row.cells) > usual and _splits(row, delimiter)):
-            row = replace(row, shifted=True)
-        aligned.append(row)
+        cells = row.cells + ("",) * (width - len(row.cells))
+        shifted = row.shifted or any(cells[width:])
+        if delimiter in ",;" and len(cells) > max(width, usual):
+            shifted |= any(left and right for left, right in pairwise(cells[1:]))
+        if delimiter == "," and spare and re.search(r"\d", cells[end]):
+            shifted |= any(DECIMAL_COMMA.search(",".join(pair)) for pair in pairwise(cells[1:]))
+        aligned.append(Row(row.line, cells, shifted))
     return aligned
 
 
-def _splits(row: Row, delimiter: str) -> bool:
-    """Whether two neighbouring cells could be the halves of one answer."""
-    return delimiter in ",;" and any(left and right for left, right in pairwise(row.cells[1:]))
+def _has_spare_room(header: Row, rows: list[Row], end: int) -> bool:
+    """Whether a row could grow past the known columns and still be no longer than the header."""
+    if end == len(header.cells):
+        return False
+    if header.cells[end]:
+        return 2 * sum(len(row.cells) <= end for row in rows) >= len(rows)
+    return 2 * sum(not any(row.cells[end : end + 1]) for row in rows) >= len(rows)

@@ -79,7 +79,8 @@ def _rows(source: str, workbook: CalamineWorkbook, name: str) -> list[Row]:
     if sheet.start is None or sheet.end is None:
         return []
     check_size(source, sheet.end[0] + 1, sheet.end[1] + 1)
-    lines = enumerate(sheet.to_python(preserve_errors=True), sheet.start[0] + 1)
+    values = sheet.to_python(preserve_errors=True)
+    lines = enumerate(values, sheet.start[0] + 1)
     rows = (row_of(line, map(_text, cells)) for line, cells in lines)
     return [row for row in rows if any(row.cells)]
 

@@ -83,12 +83,19 @@ def test_a_split_cell_flags_its_row_alone(tmp_path, line):
         read_table(tmp_path / "class.csv", KNOWN)
 
 
+@pytest.mark.parametrize(
+    "text", ["student,a,b,comment\ns1,-0,125,2\ns2,1,2\n", "student,a,b,\ns1,-0,125,2\ns2,1,2,\n"]
+)
+def test_a_split_cell_cannot_hide_in_an_unused_column(tmp_path, text):
+    assert rows(tmp_path, text) == [(2, None), (3, ("s2", "1", "2"))]
+
+
 def test_short_rows_and_a_delimiter_after_every_row(tmp_path):
     assert rows(tmp_path, "student,a,b\ns1,1\n") == [(2, ("s1", "1", ""))]
     assert rows(tmp_path, "student,a,b\ns1,1,2,\ns2,3,4,\n")[1] == (3, ("s2", "3", "4"))
 
 
-@pytest.mark.parametrize("last", ["s3,5,6", 's3,"5,5",6', 's3,5",6', 's3,5,6"'])
+@pytest.mark.parametrize("last", ["s3,5,6", '\ns3,5,6"', 's3,"5,5",6', 's3,5",6', 's3,5,6"'])
 def test_an_unclosed_quote_swallows_nobody(tmp_path, last):
     found = rows(tmp_path, f'student,a,b\ns1,"1,2\ns2,3,4\n{last}\n')
     assert found[:2] == [(2, ("s1", '"1', "2")), (3, ("s2", "3", "4"))]

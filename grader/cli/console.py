@@ -1,0 +1,64 @@
+"""What every command shares: printing on any terminal, progress, and exit 2 for bad input."""
+
+import errno
+import io
+import re
+import sys
+from collections.abc import Iterable, Iterator
+from typing import Any, NoReturn, TypeVar
+
+import click
+
+from grader.problems import InputError, Place, Problem
+
+BAD_INPUT = 2
+LONG_JOB = 200  # items; fewer are done before a bar could be read
+CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+SYSTEM_REMEDIES = {
+    errno.ENOSPC: "Free some space, and run the command again.",
+    errno.EACCES: "Close it if another program has it open, and check its permissions.",
+    errno.ENOENT: "Check its name and folder.",
+}
+
+Item = TypeVar("Item")
+
+
+class Commands(click.Group):
+    def main(self, *args: Any, **options: Any) -> Any:
+        for stream in (sys.stdout, sys.stderr):
+            if isinstance(stream, io.TextIOWrapper):
+                stream.reconfigure(errors="backslashreplace")
+        return super().main(*args, **options)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except InputError as error:
+            _refuse(error.problems)
+        except BrokenPipeError:
+            raise  # the reader has left, and click ends quietly
+        except OSError as error:
+            place = Place(str(error.filename)) if error.filename else None
+            remedy = SYSTEM_REMEDIES.get(error.errno or 0, "")
+            _refuse([Problem(place, f"{error.strerror or error}.", remedy)])
+
+
+def _refuse(problems: Iterable[Problem]) -> NoReturn:
+    for problem in problems:
+        say(str(problem), err=True)
+    raise click.exceptions.Exit(BAD_INPUT)
+
+
+def say(text: str = "", err: bool = False) -> None:
+    """Print text that may hold a student's: nothing in it can steer the terminal."""
+    click.echo(CONTROL_CHARACTER.sub(lambda char: ascii(char[0])[1:-1], text), err=err)
+
+
+def progress(items: Iterable[Item], count: int, label: str) -> Iterator[Item]:
+    """A bar on standard error, for a long job on a terminal."""
+    hidden = count < LONG_JOB or not sys.stderr.isatty()
+    steps = max(1, count // 200)
+    with click.progressbar(
+        items, length=count, label=label, hidden=hidden, file=sys.stderr, update_min_steps=steps
+    ) as bar:
+        yield from bar

@@ -1,0 +1,101 @@
+"""`grader grade`."""
+
+import sys
+from pathlib import Path
+
+import click
+
+from grader.cli.console import progress, say
+
+FILE = click.Path(path_type=Path)
+
+
+def _columns(_: click.Context, __: click.Parameter, pairs: tuple[str, ...]) -> dict[str, str]:
+    columns: dict[str, str] = {}
+    for pair in pairs:
+        name, _equals, header = (part.strip() for part in pair.partition("="))
+        if not (name and header):
+            raise click.BadParameter(f'Write ID=HEADER, as in "a=What is the slope?", not {pair}.')
+        if columns.setdefault(name, header) != header:
+            raise click.BadParameter(f"`{name}` is given two headers.")
+    return columns
+
+
+@click.command()
+@click.argument("exercise")
+@click.argument("answers", nargs=-1, required=True, type=FILE)
+@click.option("-o", "--output", type=FILE, metavar="RESULTS", help="The folder [results].")
+@click.option("--json", "as_json", is_flag=True, help="Print JSON; write a folder only with -o.")
+@click.option(
+    "--column",
+    "columns",
+    multiple=True,
+    metavar="ID=HEADER",
+    callback=_columns,
+    help="The header that an answer, or `student`, stands under. May be repeated.",
+)
+@click.option(
+    "--attempt",
+    type=click.Choice(["first", "last", "best"]),
+    help="Which counts, when a student has several rows.",
+)
+@click.option("--rulings", multiple=True, type=FILE, metavar="FILE", help="More rulings.")
+@click.option("--hide-key", is_flag=True, help="Leave keys and solutions out of the feedback.")
+@click.option("--encoding", metavar="NAME", help="Of CSV class files, such as cp932 or cp1252.")
+@click.option("--sheet", metavar="NAME", help="Read only this sheet of a workbook.")
+@click.option("--data", type=FILE, metavar="FILE", help="Use this in place of `table.file`.")
+@click.option(
+    "--templates",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    metavar="DIR",
+    help="Your own templates and messages, which go before the shipped ones.",
+)
+def grade(
+    exercise: str,
+    answers: tuple[Path, ...],
+    output: Path | None,
+    as_json: bool,
+    columns: dict[str, str],
+    attempt: str | None,
+    rulings: tuple[Path, ...],
+    hide_key: bool,
+    encoding: str | None,
+    sheet: str | None,
+    data: Path | None,
+    templates: Path | None,
+) -> None:
+    """Mark a class, with a feedback page for each student.
+
+    EXERCISE is a file or the name of a shipped exercise. ANSWERS are CSV, TSV, XLSX or ODS files
+    with a `student` column and a column for each answer.
+
+    Answers that need your eye are listed in RESULTS/review.xlsx. Rule on them there, and run the
+    same command again.
+
+    \b
+    Examples:
+      grader grade car-price class.csv -o results
+      grader grade quiz.yaml form.xlsx --column "student=Your id" --attempt last
+    """
+    from grader.cli.summary import summary_lines
+    from grader.jobs.grade import Attempt, Layout, grade_class
+    from grader.results.stored import printed_json
+
+    graded = grade_class(
+        exercise,
+        answers,
+        output or (None if as_json else Path("results")),
+        layout=Layout(columns, encoding, sheet),
+        attempt=Attempt(attempt) if attempt else None,
+        rulings_files=rulings,
+        data=data,
+        templates=templates,
+        hide_key=hide_key,
+        progress=progress,
+    )
+    if as_json:
+        sys.stdout.writelines(printed_json(graded.marked))
+    for notice in graded.notices:
+        say(str(notice), err=True)
+    for line in summary_lines(graded):
+        say(line, err=as_json)

@@ -1,0 +1,1 @@
+"""Each whole job once: the public Python API."""
