@@ -10,7 +10,7 @@ class Words:
     """A message of the catalogue. With its placeholders filled it is Markdown with `$…$` maths."""
 
     key: str
-    values: Mapping[str, str] = field(default_factory=dict)
+    values: Mapping[str, str] = field(default_factory=dict, hash=False)
 
 
 @dataclass(frozen=True)

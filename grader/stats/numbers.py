@@ -143,7 +143,7 @@ class Surd(Irrational):
 
     def nearby(self) -> Rational:
         error = sum((abs(scale) for _, scale in self.terms), ZERO)
-        shift = 10 ** (DIGITS + 5)
+        shift: int = 10 ** (DIGITS + 5)
         while True:
             total = sum((c * isqrt(radicand * shift**2) for radicand, c in self.terms), ZERO)
             if abs(total) > error * 10**DIGITS:

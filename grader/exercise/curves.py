@@ -1,0 +1,108 @@
+"""What a plot of the fit shows, as floats: the data, the right curve and a student's own."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+from grader.exercise.version import Version
+from grader.quantities.arithmetic import Term
+from grader.quantities.fit import Fit
+from grader.quantities.graph import Evaluation, Quantity, by_definition, walk
+from grader.quantities.model import Model, Prediction, column_name
+from grader.quantities.residuals import Fitted
+from grader.stats.numbers import Number, as_float, as_rational
+from grader.stats.polynomials import Polynomial
+from grader.stats.values import Formula, Value
+
+Point: TypeAlias = tuple[float, float]
+
+_SEGMENTS = 48
+
+
+@dataclass(frozen=True)
+class FitPicture:
+    """With several predictors `across` is the fitted column, and the right curve the diagonal."""
+
+    across: Term
+    up: Term
+    data: list[Point]
+    curve: list[Point]
+    predicted: list[Point]
+
+
+def fit_picture(version: Version) -> FitPicture | None:
+    fit, values = version.exercise.fit, version.values
+    if fit is None or not fit.predictors:
+        return None
+    across = fit.predictors[0] if len(fit.predictors) == 1 else Fitted(fit)
+    try:
+        data = list(map(_point, values(across), values(fit.response)))
+        predicted = [
+            _point(values(each.point[0] if len(each.point) == 1 else each), values(each))
+            for each in _predictions(version)
+        ]
+        if len(fit.predictors) == 1:
+            curve = _trace(values(Model(fit)).polynomial, fit, version)
+        else:
+            ends = [x for x, _ in data + predicted]
+            curve = [(min(ends), min(ends)), (max(ends), max(ends))]
+    except ArithmeticError:
+        return None
+    return FitPicture(across, fit.response, data, curve, predicted)
+
+
+def own_curve(version: Version, read: Mapping[str, Value | None]) -> list[Point]:
+    """The student's model, from their equation or else their coefficients; `read` is by answer id.
+
+    With several predictors it is their fitted values against the right ones, a point to a row.
+    """
+    fit = version.exercise.fit
+    if fit is None or not fit.predictors:
+        return []
+    written: dict[Quantity, Any] = {
+        twin: value
+        for id, value in read.items()
+        if value is not None
+        for twin in version.exercise.twins[version.exercise.answers[id].quantity]
+    }
+    model = written.get(Model(fit))
+    try:
+        if model is None and all(each in written for each in fit.coefficients):
+            model = Evaluation({**version.numbers.known(), **written})(Model(fit))
+        if not isinstance(model, Formula):
+            return []
+        if len(fit.predictors) == 1:
+            return _trace(model.polynomial, fit, version)
+        names = [column_name(column) for column in fit.predictors]
+        rows = zip(*map(version.values, fit.predictors), strict=True)
+        own = (model.polynomial.at(dict(zip(names, row, strict=True))) for row in rows)
+        return sorted(map(_point, version.values(Fitted(fit)), own))
+    except (ArithmeticError, KeyError):
+        return []
+
+
+def _predictions(version: Version) -> list[Prediction]:
+    asked = (answer.quantity for answer in version.exercise.answers.values())
+    return [each for each in walk(asked, by_definition) if isinstance(each, Prediction)]
+
+
+def _trace(polynomial: Polynomial, fit: Fit, version: Version) -> list[Point]:
+    """Across the data and the predictions."""
+    name = column_name(fit.predictors[0])
+    reach = [*version.values(fit.predictors[0])]
+    reach += [version.values(each.point[0]) for each in _predictions(version)]
+    low, high = as_rational(min(reach)), as_rational(max(reach))
+    straight = all(monomial <= {(name, 1)} for monomial in polynomial.terms)
+    segments = 1 if straight else _SEGMENTS
+    points = []
+    for step in range(segments + 1):
+        x = low + (high - low) * step / segments
+        try:
+            points.append(_point(x, polynomial.at({name: x})))
+        except ArithmeticError:
+            continue
+    return points
+
+
+def _point(x: Number, y: Number) -> Point:
+    return as_float(x), as_float(y)

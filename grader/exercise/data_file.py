@@ -1,0 +1,99 @@
+"""The table of an exercise that keeps it in a file."""
+
+import re
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from grader.exercise.model import Cells
+from grader.notation.expressions import literal
+from grader.problems import InputError, Place, Problem, Problems, refusal
+from grader.sheets.reading import read_table
+from grader.sheets.tables import Row, Table
+from grader.stats.columns import Column
+from grader.stats.rationals import Rational
+
+_MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "."}
+_SPACED = re.compile(r"(?<=\d)[ \u00a0\u202f](?=\d{3}\b)")
+_COULD_BE_THOUSANDS = re.compile(r"[-+−]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?")
+_MAX_LISTED = 5
+
+
+@dataclass(frozen=True)
+class DataFile:
+    table: Table
+
+    @staticmethod
+    def open(path: Path, names: Collection[str], encoding: str | None) -> "DataFile":
+        return DataFile(read_table(path, names, encoding))
+
+    def is_text(self, at: int) -> bool:
+        """Mostly words. A few words among numbers are faults, reported when the rows are read."""
+        cells = [cell for row in self.table.rows if not is_missing(cell := row.cells[at])]
+        numeric = sum(bool(re.fullmatch(r"[-+−]?[\d.,\s]+([eE][-+]?\d+)?", cell)) for cell in cells)
+        return bool(cells) and not numeric
+
+    def complete(self, rows: list[Row], columns: Mapping[str, int], drop: bool) -> list[Row]:
+        """The rows that have a cell in each of the columns."""
+        gaps = [
+            (row, name) for row in rows for name, at in columns.items() if is_missing(row.cells[at])
+        ]
+        if gaps and not drop:
+            remedy = "Fill it in, or write `missing: drop` under `table` to leave such rows out."
+            raise self._faults(
+                [(row, f"`{name}` has no value here.") for row, name in gaps], remedy
+            )
+        dropped = {id(row) for row, _ in gaps}
+        return [row for row in rows if id(row) not in dropped]
+
+    def read(self, rows: list[Row], columns: Mapping[str, int]) -> dict[str, Cells]:
+        problems, table = Problems(), {}
+        for name, at in columns.items():
+            with problems.at(Place(self.table.source)):
+                table[name] = self._column(rows, name, at)
+        problems.raise_any()
+        return table
+
+    def _column(self, rows: list[Row], name: str, at: int) -> Cells:
+        cells = [row.cells[at] for row in rows]
+        if self.is_text(at):
+            return tuple(cells)
+        numbers: list[Rational] = []
+        faults = []
+        comma = self._comma_means(rows, name, at)
+        for row, cell in zip(rows, cells, strict=True):
+            number = literal(_SPACED.sub("", cell).replace(",", comma))
+            if number is None:
+                faults.append((row, f"`{name}` is a column of numbers, but holds `{cell[:40]}`."))
+            else:
+                numbers.append(number)
+        if faults:
+            raise self._faults(faults, "Write a number there, or leave the cell empty.")
+        return Column(numbers)
+
+    def _comma_means(self, rows: list[Row], name: str, at: int) -> str:
+        """A point if the column's commas are decimal marks; nothing if they group thousands."""
+        cells = [row.cells[at] for row in self.table.rows]
+        commas = [cell for cell in cells if "," in cell]
+        if not commas or not all(map(_COULD_BE_THOUSANDS.fullmatch, commas)):
+            return "."
+        if any("." in cell for cell in cells) or any(cell.count(",") > 1 for cell in commas):
+            return ""
+        # Spreadsheets separate cells with semicolons just where the comma is the decimal mark.
+        if self.table.delimiter == ";":
+            return "."
+        row = self.table.rows[cells.index(commas[0])]
+        what = f"In `{name}`, the comma of `{commas[0]}` may be a decimal mark or group thousands."
+        raise refusal(what, "Save the column without commas.", self.table.place(row))
+
+    def _faults(self, faults: list[tuple[Row, str]], remedy: str) -> InputError:
+        listed = [
+            Problem(self.table.place(row), what, remedy) for row, what in faults[:_MAX_LISTED]
+        ]
+        if more := faults[_MAX_LISTED:]:
+            listed.append(Problem(self.table.place(more[0][0]), f"So do {len(more)} more cells."))
+        return InputError(*listed)
+
+
+def is_missing(cell: str) -> bool:
+    return cell.casefold() in _MISSING

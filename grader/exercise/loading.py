@@ -1,0 +1,175 @@
+"""Load an exercise file, reporting every problem in it at once."""
+
+from functools import partial
+from pathlib import Path
+
+from grader.exercise import mentions, schema
+from grader.exercise.answers import QuestionBuilder
+from grader.exercise.document import Document, read_document
+from grader.exercise.fitting import check_unique, define_fit
+from grader.exercise.model import Exercise, Numbers, Text
+from grader.exercise.scope import Scope, already_reported
+from grader.exercise.table import TableBuilder
+from grader.exercise.texts import check_texts
+from grader.exercise.validation import validate
+from grader.exercise.variation import build_variation
+from grader.exercise.version import Version, defined_value
+from grader.messages import catalogue
+from grader.notation.expressions import check_name, names_in, parse
+from grader.problems import Problems, did_you_mean, refusal
+from grader.quantities.arithmetic import Term
+from grader.quantities.graph import Evaluation, Shape
+from grader.quantities.names import Datum, Named
+from grader.resources import EXERCISES
+from grader.stats.rationals import Rational
+
+
+def shipped_exercises() -> dict[str, Path]:
+    return {path.stem: path for path in sorted(EXERCISES.glob("*.yaml"), key=lambda p: p.stem)}
+
+
+def find_exercise(source: str | Path) -> Path:
+    """A file, or the name of a shipped exercise."""
+    if Path(source).is_file():
+        return Path(source)
+    shipped = shipped_exercises()
+    if str(source) in shipped:
+        return shipped[str(source)]
+    nearby = [str(path) for path in Path(source).parent.glob("*.y*ml")]
+    listed = f"The shipped exercises are {', '.join(shipped)}."
+    remedy = did_you_mean(str(source), [*nearby, *shipped], listed)
+    raise refusal(f"`{source}` is neither a file nor a shipped exercise.", remedy)
+
+
+def load_exercise(source: str | Path, data: Path | None = None) -> Exercise:
+    """`data` replaces the exercise's `table.file`."""
+    path, problems = find_exercise(source), Problems()
+    document = read_document(path, problems)
+    block, lost = validate(document, problems)
+    exercise = None
+    if block:
+        with problems.at(document.place()):
+            exercise = _Builder(path, block, document, problems).build(data, lost)
+    problems.raise_any()
+    assert exercise is not None
+    return exercise
+
+
+class _Builder:
+    def __init__(
+        self, path: Path, block: schema.ExerciseBlock, document: Document, problems: Problems
+    ) -> None:
+        self.path, self.block, self.document, self.problems = path, block, document, problems
+        self.scope = Scope(problems)
+        self.given: dict[str, Rational] = {}
+        self.table = block.table and TableBuilder(block.table, document, self.scope)
+
+    def build(self, data: Path | None, lost: set[str]) -> Exercise:
+        block, document, scope = self.block, self.document, self.scope
+        data_file = self._data_file(data)
+        self._define_names(data_file, lost)
+        mark = catalogue(block.language).decimal_mark
+        asking = QuestionBuilder(document, scope, block.follow_through, mark)
+        questions = asking.questions(block.questions)
+        variation = build_variation(block, document, scope)
+        exercise = Exercise(
+            path=self.path,
+            title=Text(block.title or self.path.stem, document.text_place("title")),
+            text=Text(block.text, document.text_place("text")),
+            solution=Text(block.solution, document.text_place("solution")),
+            language=block.language,
+            written=self._numbers(),
+            columns=self.table.columns() if self.table else (),
+            data_file=data_file,
+            fit=scope.fit() if scope.fit else None,
+            questions=questions,
+            variation=variation,
+            scope=scope,
+        )
+        self._check_values(exercise)
+        check_texts(Version(exercise), self.problems)
+        return exercise
+
+    def _data_file(self, data: Path | None) -> Path | None:
+        written = self.block.table.file if self.block.table else None
+        if data and not written:
+            raise refusal("`--data` replaces `table.file`, and this exercise has none.")
+        return data or (self.path.parent / written.replace("\\", "/") if written else None)
+
+    def _define_names(self, data_file: Path | None, lost: set[str]) -> None:
+        block, scope = self.block, self.scope
+        scope.is_incomplete = bool(lost & {"table", "given", "fit"})
+        columns = block.table.columns if block.table else {}
+        for section, names in (("given", block.given), ("table", columns)):
+            for name in names:
+                with self.problems.at(self.document.place(section, name)):
+                    check_name(name)
+                    if name == "n" and block.table:
+                        raise refusal("`n` is the number of rows.", "Choose another name.")
+                    if section == "table" and name in block.given:
+                        raise refusal(f"`{name}` is also under `given`.", "Rename one.")
+        for name, text in block.given.items():
+            scope.define(name, partial(self._given, name, text), self.document.place("given", name))
+        if self.table:
+            self.table.define(data_file, mentions.anywhere(self.document.tree))
+        if block.fit is not None:
+            scope.is_incomplete, was = True, scope.is_incomplete
+            with self.problems.at(place := self.document.place("fit")):
+                define_fit(block.fit, place, scope)
+                scope.is_incomplete = was
+        ids = {id for question in block.questions for id in question.answers}
+        for name in lost - ids - set(scope.names()):
+            scope.bind(name, None)
+        for name in [*block.given, *columns]:
+            with self.problems.at(None):
+                scope.lookup(name)
+        if scope.fit:
+            with self.problems.at(None):
+                scope.fit()
+
+    def _given(self, name: str, text: str) -> Term:
+        term = self.scope.compile(text)
+        if term.shape is not Shape.NUMBER:
+            what = f"`{name}` is {term.shape.value}, and a given is a number."
+            raise refusal(what, "A column belongs under `table`.")
+        if not names_in(parse(text)):
+            value = defined_value(Evaluation({}), term, f"`{name}`")
+            if isinstance(value, Rational):
+                self.given[name] = value
+                return Datum(name)
+        return Named(name, term)
+
+    def _numbers(self) -> Numbers:
+        given = {name: self.given[name] for name in self.block.given if name in self.given}
+        if not self.table:
+            return Numbers(given, {})
+        # A column of the file that only the text speaks of is in use too.
+        for name in mentions.in_texts(self.document.tree):
+            if name in self.scope:
+                with self.problems.at(None):
+                    self.scope.lookup(name)
+        self.table.columns()
+        cells = None
+        with self.problems.at(self.document.place("table")):
+            cells = self.table.cells(given)
+        if cells is None:
+            raise already_reported()
+        return Numbers(given, cells)
+
+    def _check_values(self, exercise: Exercise) -> None:
+        before = len(self.problems.found)
+        for section, names in (("given", self.block.given), ("table", exercise.columns)):
+            for name in (each if isinstance(each, str) else each.name for each in names):
+                with self.problems.at(self.document.place(section, name)):
+                    defined_value(exercise.values, self.scope.lookup(name), f"`{name}`")
+        if exercise.fit and len(self.problems.found) == before:
+            with self.problems.at(self.document.place("fit")):
+                for cell in exercise.fit.inputs:
+                    defined_value(exercise.values, cell, "The model")
+                check_unique(exercise.fit, exercise.values)
+        if len(self.problems.found) > before:
+            raise already_reported()
+        for answer in exercise.answers.values():
+            with self.problems.at(answer.place):
+                for term in (answer.quantity, *answer.accept):
+                    defined_value(exercise.values, term, f"`{answer.id}`")

@@ -1,0 +1,135 @@
+"""A checked exercise: its words, its graph, and the numbers written in its file."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias
+
+from grader.problems import Place
+from grader.quantities.arithmetic import Term
+from grader.quantities.fit import Fit
+from grader.quantities.graph import Evaluation, Quantity, Shape
+from grader.quantities.names import ROWS, Datum
+from grader.quantities.twins import find_twins, generic_numbers
+from grader.stats.columns import Column
+from grader.stats.rationals import Rational
+
+if TYPE_CHECKING:
+    from grader.exercise.scope import Scope
+    from grader.exercise.variation import Variation
+
+Cells: TypeAlias = Column | tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Text:
+    """An author's Markdown with Jinja in it; `place` is that of its first line."""
+
+    source: str
+    place: Place
+
+
+@dataclass(frozen=True)
+class Numbers:
+    """All that differs between two students' sheets. Computed givens and columns are not here."""
+
+    given: Mapping[str, Rational]
+    table: Mapping[str, Cells]
+
+    def known(self) -> dict[Quantity, Any]:
+        known: dict[Quantity, Any] = {Datum(name): value for name, value in self.given.items()}
+        for name, cells in self.table.items():
+            known[Datum(name, shape_of(cells))] = cells
+            known[ROWS] = Rational(len(cells))
+        return known
+
+
+def shape_of(cells: Cells) -> Shape:
+    return Shape.COLUMN if isinstance(cells, Column) else Shape.TEXT_COLUMN
+
+
+@dataclass(frozen=True)
+class TableColumn:
+    name: str
+    quantity: Term
+    label: Text | None
+    show: bool
+
+
+@dataclass(frozen=True)
+class Precision:
+    """`amount` is the count of digits, or the tolerance; a `relative` one is a share of the key."""
+
+    rule: Literal["default", "decimals", "figures", "absolute", "relative", "exact"] = "default"
+    amount: Rational | None = None
+
+
+@dataclass(frozen=True)
+class OwnMistake:
+    id: str
+    way: Term
+    say: Text | None
+    credit: Rational
+
+
+@dataclass(frozen=True, eq=False)
+class Answer:
+    """One box. `symbol` is the LaTeX that stands beside it unless it has a `label`."""
+
+    id: str
+    quantity: Term
+    symbol: str
+    place: Place
+    label: Text | None
+    points: Rational
+    units: tuple[str, ...]
+    precision: Precision
+    mistakes: tuple[OwnMistake, ...]
+    follow_through: Rational
+    accept: tuple[Term, ...]
+    void: bool
+
+
+@dataclass(frozen=True)
+class Question:
+    text: Text
+    answers: tuple[Answer, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Exercise:
+    path: Path
+    title: Text
+    text: Text
+    solution: Text
+    language: str
+    columns: tuple[TableColumn, ...]
+    data_file: Path | None
+    fit: Fit | None
+    questions: tuple[Question, ...]
+    variation: Variation
+    written: Numbers
+    scope: Scope
+
+    @cached_property
+    def answers(self) -> dict[str, Answer]:
+        return {answer.id: answer for question in self.questions for answer in question.answers}
+
+    @cached_property
+    def values(self) -> Evaluation:
+        """The graph on the written numbers."""
+        return Evaluation(self.written.known())
+
+    @cached_property
+    def generic(self) -> Evaluation:
+        """The graph on numbers like the written ones, but with no coincidences among them."""
+        return Evaluation(generic_numbers(self.written.known()))
+
+    @cached_property
+    def twins(self) -> dict[Quantity, tuple[Quantity, ...]]:
+        asked = [answer.quantity for answer in self.answers.values()]
+        coefficients = self.fit.coefficients if self.fit else ()
+        return find_twins(asked, coefficients, self.values, self.generic)

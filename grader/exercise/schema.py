@@ -1,0 +1,183 @@
+"""The keys of an exercise file, each with its type and its description."""
+
+from __future__ import annotations
+
+import re
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PlainValidator, WithJsonSchema
+
+from grader.messages import languages
+from grader.notation.expressions import literal
+from grader.problems import InputError, did_you_mean
+from grader.stats.rationals import Rational
+
+
+def number(text: Any) -> Rational:
+    """A decimal or a fraction."""
+    try:
+        sides = [literal(side) for side in text.split("/", 1)] if isinstance(text, str) else [None]
+    except InputError as error:
+        raise ValueError(str(error)) from error
+    if sides[0] is None or (len(sides) > 1 and not sides[1]):
+        raise ValueError(f"`{text}` is not a number. Write one like `2`, `0.5` or `1/3`.")
+    return sides[0] / sides[1] if len(sides) > 1 and sides[1] else sides[0]
+
+
+def _not_negative(text: Any) -> Rational:
+    if (value := number(text)) < 0:
+        raise ValueError(f"`{text}` is negative. Write 0 or more.")
+    return value
+
+
+def _share(text: Any) -> Rational:
+    percent = isinstance(text, str) and text.endswith("%")
+    value = number(text[:-1]) / 100 if percent else number(text)
+    if not 0 <= value <= 1:
+        raise ValueError(f"`{text}` is not a share. Write one from `0%` to `100%`.")
+    return value
+
+
+def _credit(text: Any) -> Rational:
+    switches = {"true": "1", "yes": "1", "false": "0", "no": "0"}
+    return _share(switches.get(text.lower(), text) if isinstance(text, str) else text)
+
+
+def _tolerance(text: Any) -> tuple[Rational, bool]:
+    relative = isinstance(text, str) and text.endswith("%")
+    return (_not_negative(text[:-1]) / 100, True) if relative else (_not_negative(text), False)
+
+
+def _language(text: Any) -> str:
+    code = re.split("[-_]", str(text).lower())[0]
+    code = "nb" if code == "no" else code
+    if code not in (known := languages()):
+        listed = f"The languages are {', '.join(known)}."
+        raise ValueError(f"There is no language `{text}`. {did_you_mean(code, known, listed)}")
+    return code
+
+
+def _written_as(*types: str) -> WithJsonSchema:
+    return WithJsonSchema({"type": list(types)})
+
+
+def _listed(value: Any) -> Any:
+    return [value] if isinstance(value, str) else value
+
+
+def _short_for(text: str, items: str | None = None) -> BeforeValidator:
+    """A block that may be written as only its `text` entry, or only its list of `items`."""
+
+    def expand(value: Any) -> Any:
+        if isinstance(value, list) and items:
+            return {items: value}
+        return {text: value} if isinstance(value, str) else value
+
+    return BeforeValidator(expand)
+
+
+def _friendly(value: Any) -> Any:
+    switches: dict[str, Any] = {"no": [], "false": [], "off": [], "yes": None, "true": None}
+    return switches.get(value.lower(), [value]) if isinstance(value, str) else value
+
+
+Scalar = Annotated[str, _written_as("string", "number")]
+Amount = Annotated[Rational, PlainValidator(_not_negative), _written_as("number", "string")]
+Credit = Annotated[Rational, PlainValidator(_credit), _written_as("string", "number", "boolean")]
+Tolerance = Annotated[
+    tuple[Rational, bool], PlainValidator(_tolerance), _written_as("number", "string")
+]
+Scalars = Annotated[list[Scalar], BeforeValidator(_listed)]
+
+
+class Block(BaseModel):
+    model_config = ConfigDict(
+        extra="forbid",
+        frozen=True,
+        arbitrary_types_allowed=True,
+        defer_build=True,
+    )
+
+
+class MistakeBlock(Block):
+    expression: Scalar = Field(alias="is", description="What a student with this mistake gets.")
+    say: str | None = Field(None, description="What the feedback tells them, in Markdown.")
+    credit: Credit | None = Field(None, description="The share that it earns, such as 50%.")
+
+
+class AnswerBlock(Block):
+    expression: Scalar = Field(alias="is", description="The right answer, as an expression.")
+    label: str | None = Field(None, description="What stands beside the box.")
+    points: Amount | None = Field(None, description="What the answer is worth; 1 by default.")
+    unit: Scalars = Field([], description="The unit's spellings; the first is shown.")
+    decimals: int | None = Field(None, ge=0, le=15, description="The decimal places asked for.")
+    figures: int | None = Field(None, ge=1, le=15, description="The significant figures asked for.")
+    tolerance: Tolerance | None = Field(None, description="The error allowed: 0.01 or 2%.")
+    exact: bool = Field(False, description="Allow no rounding.")
+    mistakes: dict[str, Annotated[MistakeBlock, _short_for("is")]] = Field(
+        {}, description="Wrong answers to recognise, by id."
+    )
+    follow_through: Credit | None = Field(None, description="The share for a carried answer.")
+    accept: Scalars = Field([], description="Further expressions that count as correct.")
+    void: bool = Field(False, description="Take the answer out of the total.")
+
+
+class QuestionBlock(Block):
+    text: str = Field("", description="The question, in Markdown.")
+    answers: dict[str, Annotated[AnswerBlock, _short_for("is")]] = Field(
+        min_length=1, description="The boxes: an id, and an expression or a block."
+    )
+
+
+class ColumnBlock(Block):
+    label: str | None = Field(None, description="The column's heading.")
+    values: list[Scalar] | None = Field(None, min_length=1, description="The cells.")
+    expression: Scalar | None = Field(None, alias="is", description="A formula for the cells.")
+    column: str | None = Field(None, description="The header in the data file, if not the name.")
+    show: bool = Field(True, description="Whether the column is on the sheet.")
+
+
+class TableBlock(Block):
+    model_config = ConfigDict(extra="allow")
+    __pydantic_extra__: dict[str, Annotated[ColumnBlock, _short_for("is", "values")]]
+
+    file: str | None = Field(None, description="A CSV or workbook, relative to the exercise.")
+    encoding: str | None = Field(None, description="The file's encoding, if it is misread.")
+    where: str | None = Field(None, description="A condition that picks the file's rows.")
+    missing: Literal["drop"] | None = Field(None, description="Drop rows with a missing cell.")
+
+    @property
+    def columns(self) -> dict[str, ColumnBlock]:
+        return self.__pydantic_extra__ or {}
+
+
+class RangeBlock(Block):
+    choices: list[Scalar] | None = Field(None, min_length=1, description="The values to draw from.")
+    start: Scalar | None = Field(None, alias="from", description="The least value.")
+    to: Scalar | None = Field(None, description="The greatest value.")
+    step: Scalar | None = Field(None, description="The distance between values; 1 by default.")
+    first: Scalar | None = Field(None, description="A column's first cell.")
+    order: Literal["increasing", "decreasing"] | None = Field(None, description="Strict order.")
+
+
+class ExerciseBlock(Block):
+    """An exercise for grader."""
+
+    title: str = Field("", description="The heading of every page.")
+    text: str = Field("", description="The story, in Markdown with $…$ maths and << >> values.")
+    solution: str = Field("", description="Your own words, added to the worked solution.")
+    language: Annotated[str, PlainValidator(_language), _written_as("string", "boolean")] = Field(
+        "en", description="The language of all that students read: en, ja or nb."
+    )
+    given: dict[str, Scalar] = Field({}, description="Named numbers or expressions.")
+    table: TableBlock | None = Field(None, description="Columns by name, or a data file.")
+    fit: str | None = Field(None, description="A model for least squares, such as y = a*x + b.")
+    questions: list[QuestionBlock] = Field(min_length=1, description="What is asked.")
+    follow_through: Credit | None = Field(None, description="The share for a carried answer.")
+    vary: dict[str, Annotated[RangeBlock, _short_for("choices", "choices")]] = Field(
+        {}, description="What differs between students."
+    )
+    require: Scalars = Field([], description="Conditions that every variant must meet.")
+    friendly: Annotated[list[Annotated[int, Field(ge=1)]] | None, BeforeValidator(_friendly)] = (
+        Field(None, description="The denominators that count as friendly, or `no`.")
+    )

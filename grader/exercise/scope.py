@@ -1,0 +1,180 @@
+"""What each name in an exercise means, and the quantity that an expression stands for."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+
+from grader.notation import expressions
+from grader.notation.expressions import Call, Expression, Name, Numeral, String
+from grader.problems import InputError, Place, Problems, did_you_mean, refusal
+from grader.quantities.arithmetic import ON_FORMULAS, Constant, Operation, Term
+from grader.quantities.equations import is_equation
+from grader.quantities.fit import Fit
+from grader.quantities.graph import Shape
+from grader.quantities.model import Prediction, column_name
+from grader.quantities.names import Cell
+from grader.quantities.vocabulary import FUNCTIONS, OF_THE_FIT
+
+MAX_CHAIN = 30  # names defined through one another, before the last is defined
+
+_TEXTS = {Shape.TEXT, Shape.TEXT_COLUMN}
+
+
+def already_reported() -> InputError:
+    """Ends the work on something that rests on a faulty definition, without a second message."""
+    return InputError()
+
+
+class Scope:
+    """Definitions are compiled when first used, so that an author may write them in any order."""
+
+    def __init__(self, problems: Problems) -> None:
+        self.problems = problems
+        self.fit: Callable[[], Fit] | None = None
+        self.remedies: dict[str, str] = {}  # for names that exist, but not yet or not here
+        self.is_incomplete = False  # an unknown name may belong to something already reported
+        self._pending: dict[str, tuple[Place | None, Callable[[], Term]]] = {}
+        self._compiled: dict[str, Term | None] = {}
+        self._open: list[str] = []
+        self._shadows: tuple[int, Mapping[str, Term]] = (0, {})
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._pending
+
+    def define(self, name: str, build: Callable[[], Term], place: Place | None = None) -> None:
+        self._pending[name] = (place, build)
+
+    def bind(self, name: str, term: Term | None) -> None:
+        """With None, the name's definition has a fault that is already reported."""
+        self._pending[name] = (None, lambda: self.lookup(name))
+        self._compiled[name] = term
+
+    @contextmanager
+    def shadowed(self, terms: Mapping[str, Term]) -> Iterator[None]:
+        """For a while, these names mean something else in what is compiled directly."""
+        outer, self._shadows = self._shadows, (len(self._open), terms)
+        try:
+            yield
+        finally:
+            self._shadows = outer
+
+    def names(self) -> list[str]:
+        return list(self._pending)
+
+    def lookup(self, name: str) -> Term:
+        depth, shadows = self._shadows
+        if name in shadows and depth == len(self._open):
+            return shadows[name]
+        if name not in self._pending:
+            raise self._unknown(name)
+        if name in self._open:
+            circle = " → ".join([*self._open[self._open.index(name) :], name])
+            raise refusal(f"`{name}` is defined by itself: {circle}.", "Break the circle.")
+        if len(self._open) > MAX_CHAIN:
+            raise refusal(f"More than {MAX_CHAIN} names are defined through one another here.")
+        if name not in self._compiled:
+            place, build = self._pending[name]
+            self._open.append(name)
+            term = None
+            with self.problems.at(place):
+                term = build()
+            self._compiled[self._open.pop()] = term
+        if (term := self._compiled[name]) is None:
+            raise already_reported()
+        return term
+
+    def compile(self, text: str) -> Term:
+        return self.build(expressions.parse(text))
+
+    def build(self, expression: Expression) -> Term:
+        match expression:
+            case Numeral(value) | String(value):
+                return Constant(value)
+            case Name(name):
+                return self.lookup(name)
+            case Call():
+                term = self._call(expression)
+            case _:
+                term = _operate(expression.operator, self._each(expression.operands))
+        term.check_size()
+        return term
+
+    def _each(self, parts: Iterable[Expression]) -> list[Term]:
+        """Every part is tried, so that two misspelt names in one line are both reported."""
+        terms, errors = [], []
+        for part in parts:
+            try:
+                terms.append(self.build(part))
+            except InputError as error:
+                errors.append(error)
+        if errors:
+            raise InputError(*(problem for error in errors for problem in error.problems))
+        return terms
+
+    def _call(self, call: Call) -> Term:
+        if call.owner:
+            raise refusal(f"`.{call.name}` means nothing here.", "Write it like `mean(x)`.")
+        if call.name == "predict":
+            return self._predict(call)
+        if call.name not in FUNCTIONS:
+            if call.name in self:
+                remedy = f"To multiply, write `{call.name}*(…)`; for a row, `{call.name}[1]`."
+                raise refusal(f"`{call.name}` is not a function.", remedy)
+            known = [*FUNCTIONS, "predict"]
+            remedy = did_you_mean(call.name, known, f"The functions are {', '.join(known)}.")
+            raise refusal(f"There is no function `{call.name}`.", remedy)
+        function = FUNCTIONS[call.name]
+        arguments = self._each(call.arguments)
+        remedy = f"Write it like `{function.example}`."
+        if call.keywords or len(arguments) != len(function.takes):
+            raise refusal(f"`{call.name}` has the wrong number of arguments.", remedy)
+        for argument, shapes in zip(arguments, function.takes, strict=True):
+            if argument.shape not in shapes:
+                what = f"`{call.name}` takes {shapes[0].value}, not {argument.shape.value}."
+                raise refusal(what, remedy)
+        return function.build(*arguments)
+
+    def _predict(self, call: Call) -> Term:
+        if self.fit is None:
+            raise self._unknown("predict")
+        fit = self.fit()
+        names = [column_name(column) for column in fit.predictors]
+        point = dict(zip(names, call.arguments, strict=False)) | dict(call.keywords)
+        if set(point) != set(names) or len(call.arguments) + len(call.keywords) != len(names):
+            remedy = f"Write `predict({', '.join(f'{name}=…' for name in names)})`."
+            raise refusal("`predict` needs one value for each predictor.", remedy)
+        values = self._each(point[name] for name in names)
+        if any(value.shape is not Shape.NUMBER for value in values):
+            raise refusal("`predict` takes numbers.", "For the table's own rows, write `fitted`.")
+        return Prediction(fit, tuple(values))
+
+    def _unknown(self, name: str) -> InputError:
+        if self.is_incomplete:
+            return already_reported()
+        if name in self.remedies:
+            remedy = self.remedies[name]
+        elif name in FUNCTIONS:
+            remedy = f"It is a function: write `{FUNCTIONS[name].example}`."
+        elif name == "predict" or name in OF_THE_FIT:
+            remedy = "It needs a model: add a line such as `fit: y = a*x + b`."
+        elif len(name) > 1 and all(letter in self for letter in name):
+            remedy = f"Did you mean `{'*'.join(name)}`?"
+        else:
+            remedy = did_you_mean(name, self._pending, "Define it under `given` or `table`.")
+        return refusal(f"`{name}` is not defined.", remedy)
+
+
+def _operate(operator: str, operands: list[Term]) -> Term:
+    shapes = [operand.shape for operand in operands]
+    if operator == "[]":
+        if shapes[0] not in (Shape.COLUMN, Shape.TEXT_COLUMN) or shapes[1] is not Shape.NUMBER:
+            raise refusal("`[…]` takes one row of a column.", "Write it like `x[1]`.")
+        return Cell(*operands)
+    if operator == "-" and len(operands) == 1:
+        operator = "negative"
+        if isinstance(only := operands[0], Constant) and not isinstance(only.value, str):
+            return Constant(-only.value)
+    if _TEXTS & set(shapes) and (operator not in ("==", "!=") or not _TEXTS >= set(shapes)):
+        raise refusal("Text can only be compared with text.", 'Write it like `group == "A"`.')
+    if Shape.FORMULA in shapes and (operator not in ON_FORMULAS or any(map(is_equation, operands))):
+        raise refusal(f"`{operator}` cannot be used on this formula.", "Use its coefficients.")
+    return Operation(operator, tuple(operands))

@@ -1,0 +1,70 @@
+"""An exercise with one set of numbers: what one student's sheet says, and its keys."""
+
+from functools import cached_property
+from typing import Any
+
+from grader.exercise.model import Cells, Exercise, Numbers
+from grader.problems import refusal
+from grader.quantities.graph import Evaluation, Quantity
+from grader.quantities.typesetting import Writer
+from grader.stats.columns import Column
+from grader.stats.rationals import Rational, decimal_places
+from grader.stats.values import Value
+
+
+class Version:
+    """Without `numbers` it has those written in the exercise. `code` names a quiz's variant."""
+
+    def __init__(
+        self, exercise: Exercise, numbers: Numbers | None = None, code: str | None = None
+    ) -> None:
+        self.exercise = exercise
+        self.numbers = numbers or exercise.written
+        self.code = code
+        self.values = Evaluation(numbers.known()) if numbers else exercise.values
+
+    def key(self, id: str) -> Value:
+        key: Value = self.values(self.exercise.answers[id].quantity)
+        return key
+
+    def twins(self, quantity: Quantity) -> tuple[Quantity, ...]:
+        """An asked quantity, and the others that are the same thing."""
+        twins = self.exercise.twins[quantity]
+        if len(twins) == 1:
+            return twins
+        # `max(x)` and `x[n]` agree on a sorted table, but a variant's may not be sorted.
+        return tuple(
+            each for each in twins if self.values.if_defined(each) == self.values(quantity)
+        )
+
+    def column(self, name: str) -> Cells:
+        cells: Cells = self.values(self.exercise.scope.lookup(name))
+        return cells
+
+    def evaluate(self, expression: str) -> Any:
+        """A number, a formula, a piece of text, or a tuple for a column."""
+        term = self.exercise.scope.compile(expression)
+        return defined_value(self.values, term, f"`{expression}`")
+
+    @cached_property
+    def in_decimals(self) -> bool:
+        """Whether the data are measurements such as 9.8, whose sums read best as decimals."""
+        columns = [cells for cells in self.numbers.table.values() if isinstance(cells, Column)]
+        return any(
+            isinstance(number, Rational) and decimal_places(number, 12)
+            for cells in columns or [Column(self.numbers.given.values())]
+            for number in cells
+        )
+
+    def writer(self, decimal_mark: str) -> Writer:
+        return Writer(self.values, decimal_mark, self.in_decimals)
+
+
+def defined_value(values: Evaluation, quantity: Quantity, subject: str) -> Any:
+    """The value, or an error that tells the author why there is none."""
+    try:
+        return values(quantity)
+    except ArithmeticError as error:
+        reason = "it divides by zero" if isinstance(error, ZeroDivisionError) else error
+        remedy = "Change the expression or the numbers."
+        raise refusal(f"{subject} has no value: {reason}.", remedy) from error

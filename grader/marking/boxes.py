@@ -1,0 +1,53 @@
+"""What the reader is told about each box."""
+
+from functools import lru_cache
+
+from grader.exercise.model import Answer, Exercise
+from grader.messages import catalogue
+from grader.notation.readings import Box, FormulaBox, NumberBox
+from grader.prose.plain_maths import plain_maths
+from grader.quantities.arithmetic import Variable
+from grader.quantities.graph import by_definition, walk
+from grader.stats.values import Formula
+
+
+@lru_cache(maxsize=8)
+def boxes(exercise: Exercise) -> dict[str, Box]:
+    labels = {id: _labels(answer) for id, answer in exercise.answers.items()}
+    return {
+        id: _box(
+            exercise,
+            answer,
+            labels[id],
+            tuple(label for other, own in labels.items() if other != id for label in own),
+        )
+        for id, answer in exercise.answers.items()
+    }
+
+
+def _box(
+    exercise: Exercise, answer: Answer, labels: tuple[str, ...], others: tuple[str, ...]
+) -> Box:
+    mark = catalogue(exercise.language).decimal_mark
+    key = exercise.values(answer.quantity)
+    if not isinstance(key, Formula):
+        return NumberBox(labels=labels, other_labels=others, units=answer.units, decimal_mark=mark)
+    # From the graph, not the key: a letter whose coefficient is 0 is still the formula's own.
+    letters = [
+        each.name for each in walk([answer.quantity], by_definition) if isinstance(each, Variable)
+    ]
+    subject = key.subject.names() if key.subject else []
+    return FormulaBox(
+        labels=labels,
+        other_labels=others,
+        units=answer.units,
+        decimal_mark=mark,
+        variables=tuple(letter for letter in letters if letter not in subject),
+        subject=key.subject,
+        equation=key.equation,
+    )
+
+
+def _labels(answer: Answer) -> tuple[str, ...]:
+    own = [answer.label.source] if answer.label else []
+    return tuple(dict.fromkeys([answer.id, plain_maths(answer.symbol), *own]))

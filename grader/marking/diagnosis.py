@@ -1,0 +1,124 @@
+"""The known mistakes of an answer, and which of them give a typed value."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+
+from grader.exercise.model import Answer, Exercise, Text
+from grader.marking.entries import Working
+from grader.marking.plans import Written, plans
+from grader.marking.precision import Closeness, closeness, distance
+from grader.quantities.equations import is_equation
+from grader.quantities.graph import Evaluation, Quantity, walk
+from grader.stats.rationals import ZERO, Rational
+from grader.stats.values import Value
+
+_NOTHING_WRITTEN = Written(frozenset(), frozenset(), frozenset(), frozenset())
+
+
+@dataclass(frozen=True, eq=False)
+class Suspect:
+    """A known mistake in working out `made_at`, which is `upstream` if that is an earlier step."""
+
+    id: str
+    way: Quantity
+    made_at: Quantity
+    upstream: bool
+    is_authors: bool = False
+    say: Text | None = None
+    credit: Rational = ZERO
+
+
+@dataclass(frozen=True)
+class Finding:
+    """`value` is what the mistake makes of the answer."""
+
+    suspect: Suspect
+    value: Value
+
+
+@lru_cache(maxsize=4096)
+def suspects(
+    exercise: Exercise, answer: Answer, shown: frozenset[Quantity] | None = None
+) -> tuple[Suspect, ...]:
+    """The answer's own mistakes, then those of the steps behind it that are not `shown`.
+
+    By default the steps shown are those that the exercise asks for.
+    """
+    goals = exercise.twins[answer.quantity]
+    if shown is None:
+        shown = frozenset(twin for twins in exercise.twins.values() for twin in twins)
+    stops = shown - set(goals)
+    found = [
+        Suspect(own.id, own.way, answer.quantity, False, True, own.say, own.credit)
+        for own in answer.mistakes
+    ]
+    if not is_equation(answer.quantity):
+        found.append(Suspect("sign", -answer.quantity, answer.quantity, False))
+    for step in walk(goals, lambda each: () if each in stops else each.worked_from()):
+        for mistake in () if step in stops else step.known_mistakes:
+            found.append(Suspect(mistake.id, mistake.way, step, step not in goals))
+    return tuple(sorted(found, key=lambda suspect: suspect.upstream))
+
+
+def values_of(suspect: Suspect, answer: Answer, key: Evaluation) -> Iterator[Value]:
+    """What the answer becomes when this is the student's only mistake."""
+    value = key.if_defined(suspect.way)
+    if value is None:
+        return
+    if not suspect.upstream:
+        yield value
+    elif value != key.if_defined(suspect.made_at):
+        for plan in plans(answer.quantity, _NOTHING_WRITTEN.also(suspect.made_at)):
+            if (
+                not plan.unless_zero
+                and (result := plan.run({suspect.made_at: value}, key)) is not None
+            ):
+                yield result
+
+
+def diagnose(working: Working, *, behind_blanks: bool) -> list[Finding]:
+    """The mistakes that give the entry, from the key or from the student's own answers.
+
+    With `behind_blanks`, also those of steps that were asked but left unanswered.
+    """
+    entry, exercise = working.entry, working.version.exercise
+    shown = working.written.all if behind_blanks else None
+    return [
+        Finding(suspect, value)
+        for suspect in suspects(exercise, entry.answer, shown)
+        for value in _matches(suspect, working)
+        if distance(value, entry.key)
+    ]
+
+
+def closer_than(target: Value, findings: Iterable[Finding], typed: Value) -> list[Finding]:
+    gap = distance(typed, target)
+    return [finding for finding in findings if distance(typed, finding.value) < gap]
+
+
+def _matches(suspect: Suspect, working: Working) -> Iterator[Value]:
+    entry, key = working.entry, working.version.values
+    for value in (*values_of(suspect, entry.answer, key), *_with_own_answers(suspect, working)):
+        close = closeness(entry.value, value, entry.answer.precision, unfriendly=True)
+        if close is Closeness.MATCH:
+            yield value
+    for carried in () if suspect.upstream else working.carried([suspect.way]):
+        if carried.closeness is Closeness.MATCH:
+            yield carried.value
+
+
+def _with_own_answers(suspect: Suspect, working: Working) -> Iterator[Value]:
+    if not suspect.upstream or not working.own:
+        return
+    key, step = working.version.values, suspect.made_at
+    made = [plan.run(working.own, key) for plan in plans(suspect.way, working.written)]
+    right = [plan.run(working.own, key) for plan in plans(step, working.written)]
+    for value in dict.fromkeys(made or [key.if_defined(suspect.way)]):
+        if value is None or value in right or value == key.if_defined(step):
+            continue
+        for plan in plans(working.entry.answer.quantity, working.written.also(step)):
+            if step in plan.reads and not plan.unless_zero:
+                result = plan.run(working.own | {step: value}, key)
+                if result is not None:
+                    yield result

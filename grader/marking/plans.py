@@ -1,0 +1,110 @@
+"""The calculations by which a student may have reached a quantity from their own answers.
+
+A plan picks one route for each quantity that the student did not write down. Plans depend on
+which boxes were filled in and not on the numbers, so a whole class shares them.
+"""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import islice
+from typing import Any, NamedTuple
+
+from grader.quantities.graph import Evaluation, Quantity, Route, walk
+
+MAX_PLANS = 120
+
+
+class Written(NamedTuple):
+    """The quantities that a student has answered, seen from one box."""
+
+    all: frozenset[Quantity]
+    own: frozenset[Quantity]  # their value is not exactly the key
+    earlier: frozenset[Quantity]
+    not_correct: frozenset[Quantity]
+
+    def allows(self, route: Route) -> bool:
+        # A later answer that is right was not the source of an earlier one that is not.
+        return all(
+            each in self.earlier or (each in self.not_correct and not route.earlier_only)
+            for each in route.back_from
+        ) and (not route.any_of or not self.all.isdisjoint(route.any_of))
+
+    def also(self, quantity: Quantity) -> "Written":
+        return Written(*(each | {quantity} for each in self))
+
+
+@dataclass(frozen=True, eq=False)
+class Plan:
+    """`steps` are in working order; each takes its value from a route, or else computes it."""
+
+    steps: tuple[tuple[Quantity, Quantity | None], ...]
+    reads: tuple[Quantity, ...]  # the written quantities that it uses
+    unless_zero: tuple[Quantity, ...]
+
+    def run(self, own: Mapping[Quantity, Any], key: Evaluation) -> Any:
+        """The result, or None where it has no value. What `own` lacks is taken from the key."""
+        values, value = dict(own), None
+        try:
+            for quantity, way in self.steps:
+                sources = (way,) if way else quantity.inputs
+                inputs = [values[each] if each in values else key(each) for each in sources]
+                value = values[quantity] = inputs[0] if way else quantity.compute(*inputs)
+        except ArithmeticError:
+            return None
+        return value
+
+
+@lru_cache(maxsize=8192)
+def plans(goal: Quantity, written: Written) -> tuple[Plan, ...]:
+    """Those that use at least one of the student's own values."""
+    if goal in written.own:
+        return (Plan(((goal, goal),), (goal,), ()),)
+    routes: dict[Quantity, list[Route]] = {}
+
+    def sources(quantity: Quantity) -> list[Quantity]:
+        if quantity in written.all:
+            return []
+        if quantity not in routes:
+            routes[quantity] = list(filter(written.allows, quantity.known_routes))
+        return [*quantity.inputs, *(route.way for route in routes[quantity])]
+
+    affected = set(written.own)
+    for quantity in walk([goal], sources):
+        if not affected.isdisjoint(sources(quantity)):
+            affected.add(quantity)
+    if goal not in affected:
+        return ()
+    open_routes = {each: routes[each] for each in affected - written.all}
+    found = islice(_choose(goal, written, open_routes, {}), MAX_PLANS)
+    return tuple(plan for plan in found if not written.own.isdisjoint(plan.reads))
+
+
+def _choose(
+    goal: Quantity,
+    written: Written,
+    routes: Mapping[Quantity, list[Route]],
+    chosen: dict[Quantity, Route | None],
+) -> Iterator[Plan]:
+    """Every way of completing `chosen`, in which None stands for a quantity's definition."""
+
+    def sources(quantity: Quantity) -> tuple[Quantity, ...]:
+        if quantity not in routes or (routes[quantity] and quantity not in chosen):
+            return ()
+        route = chosen.get(quantity)
+        return (route.way,) if route else quantity.inputs
+
+    order = list(walk([goal], sources))
+    undecided = next((each for each in order if routes.get(each) and each not in chosen), None)
+    if undecided is not None:
+        for route in (None, *routes[undecided]):
+            yield from _choose(goal, written, routes, {**chosen, undecided: route})
+        return
+    taken = {each: route for each, route in chosen.items() if route}
+    yield Plan(
+        tuple(
+            (each, taken[each].way if each in taken else None) for each in order if each in routes
+        ),
+        tuple(each for each in order if each in written.all),
+        tuple(zero for route in taken.values() for zero in route.unless_zero),
+    )

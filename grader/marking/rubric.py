@@ -1,0 +1,149 @@
+"""The verdicts of one paper's readable answers: correct, carried, imprecise or wrong."""
+
+from dataclasses import dataclass, field
+
+from grader.exercise.version import Version
+from grader.marking.diagnosis import Finding, closer_than, diagnose
+from grader.marking.entries import Carried, Entry, Working
+from grader.marking.marks import Verdict
+from grader.marking.precision import Closeness, closeness, distance, is_rounded_in_full
+
+TOO_MANY_WRONG = 3  # behind one answer: a miscopied row, or a neighbour's sheet
+
+
+@dataclass
+class Judgement:
+    """What explains an entry's verdict."""
+
+    carried: Carried | None = None
+    findings: list[Finding] = field(default_factory=list)
+
+
+class Rubric:
+    def __init__(self, version: Version, entries: list[Entry]) -> None:
+        self.version, self.entries = version, entries
+        self.judgements = {entry: Judgement() for entry in entries}
+
+    def apply(self) -> dict[Entry, Judgement]:
+        """Give every entry its verdict, each after the answers that it follows from."""
+        for entry in self.entries:
+            self._try_correct(entry)
+        pending = [entry for entry in self.entries if entry.verdict is None]
+        while pending:
+            waits = {entry: self._try_settle(entry) for entry in pending}
+            if all(waits.values()):
+                # These only follow from each other, so the slip is put in the first of them.
+                self._try_settle(next(each for each in pending if _in_circle(each, waits)), True)
+            pending = [entry for entry in pending if entry.verdict is None]
+        return self.judgements
+
+    def _working(self, entry: Entry) -> Working:
+        return Working.of(entry, self.entries, self.version)
+
+    def _try_correct(self, entry: Entry) -> None:
+        accepted = map(self.version.values.if_defined, entry.answer.accept)
+        for key in (entry.key, *(each for each in accepted if each is not None)):
+            if entry.value == key or (
+                closeness(entry.value, key, entry.answer.precision) is Closeness.MATCH
+                and not (key is entry.key and self._is_a_mistake_near_the_key(entry))
+            ):
+                entry.verdict, entry.aimed_at = Verdict.CORRECT, key
+                return
+
+    def _is_a_mistake_near_the_key(self, entry: Entry) -> bool:
+        alone = Working.of(entry, [entry], self.version)
+        closer = closer_than(entry.key, diagnose(alone, behind_blanks=False), entry.value)
+        # The key rightly rounded is right, even if a mistake rounds to the same digits.
+        if closer and is_rounded_in_full(entry.reading, entry.key):
+            return any(not distance(entry.value, finding.value) for finding in closer)
+        return bool(closer)
+
+    def _try_settle(self, entry: Entry, now: bool = False) -> set[Entry]:
+        """Settle the entry, or return the unsettled answers that it may follow from."""
+        working = self._working(entry)
+        fits: list[Carried] = []
+        awaited: set[Entry] = set()
+        from_trivial = False
+        for carried in working.carried(working.goals):
+            if carried.closeness is Closeness.MISS:
+                continue
+            if unsettled := [source for source in carried.sources if source.verdict is None]:
+                awaited.update(unsettled)
+            elif _is_trivial(carried):
+                from_trivial = True
+            else:
+                fits.append(carried)
+                if _rank(carried) == (Closeness.MATCH, True):
+                    break
+        best = max(fits, key=_rank, default=None)
+        if awaited and not now and not (best and best.closeness is Closeness.MATCH):
+            return awaited
+        self._settle(entry, working, best)
+        if entry.verdict is Verdict.WRONG:
+            entry.wrong_sources = frozenset([entry.answer.id])
+            entry.is_trivial = from_trivial or any(
+                goal.is_trivial(entry.value, entry.key) for goal in working.goals
+            )
+        return set()
+
+    def _settle(self, entry: Entry, working: Working, carried: Carried | None) -> None:
+        if carried and carried.closeness is Closeness.MATCH:
+            # Only a tolerance is wide enough to hide a second mistake in a carried value.
+            is_wide = entry.answer.precision.rule in ("absolute", "relative")
+            found = diagnose(working, behind_blanks=False) if is_wide else []
+            if not closer_than(carried.value, found, entry.value):
+                return self._carry(entry, carried, Verdict.FOLLOW_THROUGH)
+        findings = diagnose(working, behind_blanks=False)
+        if repeated := self._repeated(entry, findings):
+            return self._carry(entry, repeated, Verdict.FOLLOW_THROUGH)
+        coarse = closeness(entry.value, entry.key, entry.answer.precision) is Closeness.COARSE
+        if coarse and not closer_than(entry.key, findings, entry.value):
+            entry.verdict, entry.aimed_at = Verdict.IMPRECISE, entry.key
+            return None
+        if carried and not closer_than(carried.value, findings, entry.value):
+            return self._carry(entry, carried, Verdict.IMPRECISE)
+        findings = findings or diagnose(working, behind_blanks=True)
+        if repeated := self._repeated(entry, findings):
+            return self._carry(entry, repeated, Verdict.FOLLOW_THROUGH)
+        entry.verdict = Verdict.WRONG
+        self.judgements[entry].findings = findings
+        return None
+
+    def _carry(self, entry: Entry, carried: Carried, verdict: Verdict) -> None:
+        entry.wrong_sources = _wrong_sources(carried)
+        entry.verdict = verdict if len(entry.wrong_sources) < TOO_MANY_WRONG else Verdict.REVIEW
+        entry.aimed_at = carried.value
+        self.judgements[entry].carried = carried
+
+    def _repeated(self, entry: Entry, findings: list[Finding]) -> Carried | None:
+        """A mistake in an unwritten step costs once, however many answers show it."""
+        for finding in findings if entry.value else ():
+            made = finding.suspect
+            for other, judgement in self.judgements.items() if made.upstream else ():
+                earlier = (each.suspect for each in judgement.findings)
+                if any(each.way is made.way and each.made_at is made.made_at for each in earlier):
+                    return Carried(finding.value, Closeness.MATCH, (other,), (other,))
+        return None
+
+
+def _rank(carried: Carried) -> tuple[Closeness, bool]:
+    return carried.closeness, len(_wrong_sources(carried)) < TOO_MANY_WRONG
+
+
+def _wrong_sources(carried: Carried) -> frozenset[str]:
+    return frozenset().union(*(source.wrong_sources for source in carried.sources))
+
+
+def _is_trivial(carried: Carried) -> bool:
+    first, *rest = carried.boxes
+    one_number_throughout = bool(rest) and all(
+        box.verdict is Verdict.WRONG and box.value == first.value for box in carried.boxes
+    )
+    return one_number_throughout or any(source.is_trivial for source in carried.sources)
+
+
+def _in_circle(entry: Entry, waits: dict[Entry, set[Entry]]) -> bool:
+    reached = set(waits[entry])
+    for _ in waits:
+        reached = reached.union(*(waits[each] for each in reached))
+    return entry in reached

@@ -1,0 +1,252 @@
+"""Numbers, names and formulas as plain text and as LaTeX.
+
+`mark` is the decimal mark. With `decimal`, a fraction whose decimal ends is written as that
+decimal, which suits a table of measurements or an answer that was typed that way.
+"""
+
+import re
+from dataclasses import dataclass
+
+from grader.stats.numbers import Approximation, Number, Surd, as_rational
+from grader.stats.polynomials import CONSTANT, Atom, Monomial, Polynomial
+from grader.stats.rationals import (
+    ONE,
+    Rational,
+    bit_length,
+    decimal_places,
+    floor,
+    magnitude,
+    round_half_up,
+    unit,
+)
+from grader.stats.values import Formula, Value, is_exact, parts
+
+SHOWN_FIGURES = 6
+FULL_FIGURES = 17
+_MAX_SHOWN_BITS = 20  # a fraction of seven digits over seven says less than its decimal
+_MAX_WRITTEN_BITS = 12_000  # Python refuses to print more than 4,300 digits
+_MAX_PLACES = 12
+
+_GREEK = set(
+    "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau "  # noqa: SIM905
+    "phi chi psi omega Gamma Delta Theta Lambda Sigma Phi Psi Omega".split()
+)
+
+
+def plain(value: Value, mark: str = ".", *, decimal: bool = False) -> str:
+    """Text that reads back as the same value; to 17 figures where it has no exact form."""
+    return _Plain(mark, decimal, shorten=False).value(value)
+
+
+def exact_text(value: Value) -> str | None:
+    numbers = parts(value).values()
+    writable = all(_size(number) <= _MAX_WRITTEN_BITS for number in numbers)
+    return plain(value) if writable and is_exact(value) else None
+
+
+def brief(value: Value, mark: str = ".", *, decimal: bool = False) -> str:
+    """Plain text for a reader: a number too long to take in is rounded."""
+    return _Plain(mark, decimal, shorten=True).value(value)
+
+
+def latex(value: Value, mark: str = ".", *, decimal: bool = False) -> str:
+    """As `brief`, typeset."""
+    return _Latex(mark, decimal, shorten=True).value(value)
+
+
+def is_shown_in_full(value: Value) -> bool:
+    """Whether `brief` and `latex` give the value without rounding."""
+    return all(map(_is_short, parts(value).values()))
+
+
+def rounded(number: Number, mark: str = ".", figures: int = SHOWN_FIGURES) -> str:
+    """A decimal in plain text, without trailing zeros."""
+    return _Plain(mark, True, shorten=True).rounded(as_rational(number), figures)
+
+
+def rounded_latex(number: Number, mark: str = ".", figures: int = SHOWN_FIGURES) -> str:
+    return _Latex(mark, True, shorten=True).rounded(as_rational(number), figures)
+
+
+def fixed(number: Number, places: int, mark: str = ".") -> str:
+    """Rounded half up to `places`, trailing zeros kept."""
+    value = round_half_up(as_rational(number), places)
+    places = max(places, 0)
+    digits = str(floor(abs(value) / unit(places))).zfill(places + 1)
+    text = f"{digits[:-places]}{mark}{digits[-places:]}" if places else digits
+    return f"-{text}" if value < 0 else text
+
+
+def name_latex(name: str) -> str:
+    """`b0` as b₀, `beta` as β, and a word upright."""
+    found = re.fullmatch(r"([A-Za-z]+|[α-ωΑ-Ω])(?:_?([0-9]+)|_([A-Za-z]{1,3}))?", name)
+    if not found or (len(found[1]) > 1 and found[1] not in _GREEK):
+        return text_latex(name)
+    stem = f"\\{found[1]}" if found[1] in _GREEK else found[1]
+    index = found[2] or found[3]
+    return f"{stem}_{{{index}}}" if index else stem
+
+
+def text_latex(text: str) -> str:
+    escaped = re.sub(r"[_%&#${}]", r"\\\g<0>", re.sub(r"[\\^~]", " ", text))
+    return f"\\text{{{escaped}}}"
+
+
+def _size(number: Number) -> int:
+    if isinstance(number, Surd):
+        return max(max(root.bit_length(), bit_length(scale)) for root, scale in number.terms)
+    return bit_length(as_rational(number))
+
+
+def _is_short(number: Number) -> bool:
+    if isinstance(number, Rational) and decimal_places(number, _MAX_PLACES) is not None:
+        return bit_length(number) <= 56
+    return not isinstance(number, Approximation) and _size(number) <= _MAX_SHOWN_BITS
+
+
+@dataclass(frozen=True)
+class _Plain:
+    mark: str
+    decimal: bool
+    shorten: bool
+
+    def value(self, value: Value) -> str:
+        if not isinstance(value, Formula):
+            return self.number(value)
+        if value.equation:
+            constant = value.polynomial.coefficient(CONSTANT)
+            left = value.polynomial - Polynomial.constant(constant)
+            return f"{self.polynomial(left)} = {self.number(-constant)}"
+        right = self.polynomial(value.polynomial)
+        return f"{self.polynomial(value.subject)} = {right}" if value.subject else right
+
+    def number(self, number: Number) -> str:
+        if self.shorten and not _is_short(number):
+            return self.rounded(as_rational(number), SHOWN_FIGURES)
+        if isinstance(number, Approximation) or _size(number) > _MAX_WRITTEN_BITS:
+            return self.rounded(as_rational(number), FULL_FIGURES)
+        if isinstance(number, Surd):
+            return _added([self.root(*term) for term in number.terms])
+        places = decimal_places(number, _MAX_PLACES)
+        unwieldy = self.shorten and (number.denominator > 100 or _size(number) > 10)
+        if places is not None and (places == 0 or self.decimal or unwieldy):
+            return self.digits(number, places)
+        sign = "-" if number < 0 else ""
+        return sign + self.fraction(str(abs(number.numerator)), str(number.denominator))
+
+    def rounded(self, number: Rational, figures: int) -> str:
+        exponent = magnitude(number)
+        if not -6 <= exponent < 15:
+            return self.scientific(self.rounded(number * unit(exponent), figures), exponent)
+        places = max(figures - 1 - exponent, 0)
+        near = round_half_up(number, places)
+        return self.digits(near, decimal_places(near, places) or 0)
+
+    def root(self, radicand: int, scale: Rational) -> str:
+        if radicand == 1:
+            return self.number(scale)
+        top = self.function("sqrt", str(radicand))
+        if abs(scale.numerator) != 1:
+            top = self.times([str(abs(scale.numerator)), top])
+        size = top if scale.denominator == 1 else self.fraction(top, str(scale.denominator))
+        return f"-{size}" if scale < 0 else size
+
+    def polynomial(self, polynomial: Polynomial) -> str:
+        return _added([self.term(*term) for term in polynomial.terms.items()] or ["0"])
+
+    def term(self, monomial: Monomial, coefficient: Number) -> str:
+        if not monomial:
+            return self.number(coefficient)
+        powers = sorted(monomial, key=lambda power: (not isinstance(power[0], str), str(power[0])))
+        above = [self.power(self.atom(atom), degree) for atom, degree in powers if degree > 0]
+        below = [self.power(self.atom(atom), -degree) for atom, degree in powers if degree < 0]
+        size = self.number(abs(coefficient))
+        if " + " in size or " - " in size:
+            size = self.bracket(size)
+        text = self.product(None if above and abs(coefficient) == ONE else size, above, below)
+        return f"-{text}" if coefficient < 0 else text
+
+    def atom(self, atom: Atom) -> str:
+        if isinstance(atom, str):
+            return self.name(atom)
+        return self.function(atom.function, self.polynomial(atom.argument))
+
+    def product(self, size: str | None, above: list[str], below: list[str]) -> str:
+        if size and above and re.fullmatch(r"\d+/\d+", size):
+            size, denominator = size.split("/")
+            size, below = (None if size == "1" else size), [denominator, *below]
+        return "/".join([self.times([size, *above] if size else above), *below])
+
+    def digits(self, number: Rational, places: int) -> str:
+        return fixed(number, places, self.mark)
+
+    def times(self, factors: list[str]) -> str:
+        return "*".join(factors)
+
+    def fraction(self, above: str, below: str) -> str:
+        return f"{above}/{below}"
+
+    def scientific(self, digits: str, exponent: int) -> str:
+        return f"{digits}e{exponent}"
+
+    def power(self, base: str, degree: int) -> str:
+        return base if degree == 1 else f"{base}^{degree}"
+
+    def bracket(self, text: str) -> str:
+        return f"({text})"
+
+    def function(self, function: str, argument: str) -> str:
+        return f"{function}({argument})"
+
+    def name(self, name: str) -> str:
+        return name
+
+
+class _Latex(_Plain):
+    def product(self, size: str | None, above: list[str], below: list[str]) -> str:
+        top = self.times([size, *above] if size else above)
+        return self.fraction(top, self.times(below)) if below else top
+
+    def digits(self, number: Rational, places: int) -> str:
+        return fixed(number, places, self.mark if self.mark == "." else f"{{{self.mark}}}")
+
+    def times(self, factors: list[str]) -> str:
+        spaced = any("\\text" in factor or "\\times" in factor for factor in factors)
+        return (r" \, " if spaced else " ").join(factors)
+
+    def fraction(self, above: str, below: str) -> str:
+        return f"\\frac{{{above}}}{{{below}}}"
+
+    def scientific(self, digits: str, exponent: int) -> str:
+        return f"{digits} \\times 10^{{{exponent}}}"
+
+    def power(self, base: str, degree: int) -> str:
+        return base if degree == 1 else f"{base}^{{{degree}}}"
+
+    def bracket(self, text: str) -> str:
+        return bracket_latex(text)
+
+    def function(self, function: str, argument: str) -> str:
+        return function_latex(function, argument)
+
+    def name(self, name: str) -> str:
+        return name_latex(name)
+
+
+def bracket_latex(text: str) -> str:
+    tall = "\\frac" in text or "\\sum" in text
+    return f"\\left({text}\\right)" if tall else f"({text})"
+
+
+def function_latex(function: str, argument: str) -> str:
+    if function == "sqrt":
+        return f"\\sqrt{{{argument}}}"
+    if function == "abs":
+        return f"\\left|{argument}\\right|"
+    name = function.replace("_", r"\_")
+    return (f"\\operatorname{{{name}}}" if name else "") + bracket_latex(argument)
+
+
+def _added(terms: list[str]) -> str:
+    rest = (f" - {term[1:]}" if term.startswith("-") else f" + {term}" for term in terms[1:])
+    return terms[0] + "".join(rest)

@@ -1,0 +1,247 @@
+"""Arithmetic and conditions, alike on numbers, columns and formulas."""
+
+from __future__ import annotations
+
+import operator
+import re
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property, reduce
+from itertools import repeat
+from typing import Any
+
+from grader.notation import writing
+from grader.quantities.graph import Quantity, Shape
+from grader.quantities.typesetting import Binding, Typeset, Writer
+from grader.stats import numbers
+from grader.stats.columns import Column
+from grader.stats.numbers import Number
+from grader.stats.polynomials import FUNCTIONS, Polynomial
+from grader.stats.rationals import ONE, ZERO, Rational, Undefined
+from grader.stats.values import Formula
+
+COMPARISONS = {"<": "<", "<=": r"\le", ">": ">", ">=": r"\ge", "==": "=", "!=": r"\ne"}
+_CONNECTIVES = {"and": r"\land", "or": r"\lor"}
+
+
+def _truth(test: Callable[..., Any]) -> Callable[..., Number]:
+    return lambda *operands: ONE if test(*operands) else ZERO
+
+
+def _equal(left: Number | str, right: Number | str) -> bool:
+    return left == right if isinstance(left, str) or isinstance(right, str) else not left - right
+
+
+def _denominator(number: Number) -> Number:
+    if not isinstance(number, Rational):
+        raise Undefined("only a fraction has a denominator")
+    return Rational(number.denominator)
+
+
+_ON_NUMBERS: dict[str, Callable[..., Number]] = {
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+    "/": operator.truediv,
+    "^": numbers.power,
+    "negative": operator.neg,
+    "<": _truth(operator.lt),
+    "<=": _truth(operator.le),
+    ">": _truth(operator.gt),
+    ">=": _truth(operator.ge),
+    "==": _truth(_equal),
+    "!=": _truth(lambda left, right: not _equal(left, right)),
+    "and": _truth(lambda left, right: left and right),
+    "or": _truth(lambda left, right: left or right),
+    "not": _truth(operator.not_),
+    "denominator": _denominator,
+    **FUNCTIONS,
+}
+ON_FORMULAS: dict[str, Callable[..., Polynomial]] = {
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+    "/": operator.truediv,
+    "^": operator.pow,
+    "negative": operator.neg,
+    **{name: operator.methodcaller("apply", name) for name in FUNCTIONS},
+}
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Term(Quantity):
+    """A quantity that Python's operators build on, so that a route reads like its formula."""
+
+    def __add__(self, other: Quantity | int) -> Term:
+        return Operation("+", (self, _node(other)))
+
+    def __sub__(self, other: Quantity | int) -> Term:
+        return Operation("-", (self, _node(other)))
+
+    def __rsub__(self, other: int) -> Term:
+        return _node(other) - self
+
+    def __mul__(self, other: Quantity | int) -> Term:
+        other = _node(other)
+        if self is UNIT or other is UNIT:
+            return _node(other) if self is UNIT else self
+        return Operation("*", (self, other))
+
+    def __rmul__(self, other: int) -> Term:
+        return _node(other) * self
+
+    def __truediv__(self, other: Quantity | int) -> Term:
+        return Operation("/", (self, _node(other)))
+
+    def __rtruediv__(self, other: int) -> Term:
+        return _node(other) / self
+
+    def __pow__(self, other: int) -> Term:
+        return Operation("^", (self, _node(other)))
+
+    def __neg__(self) -> Term:
+        return Operation("negative", (self,))
+
+    def __abs__(self) -> Term:
+        return Operation("abs", (self,))
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Constant(Term):
+    value: Rational | str
+    named = False
+
+    @cached_property
+    def shape(self) -> Shape:
+        return Shape.TEXT if isinstance(self.value, str) else Shape.NUMBER
+
+    def compute(self, *inputs: Any) -> Any:
+        return self.value
+
+    def typeset(self, writer: Writer) -> Typeset:
+        if isinstance(self.value, str):
+            return Typeset(writing.text_latex(self.value))
+        return replace(writer, decimal=True).number(self.value)
+
+
+UNIT = Constant(ONE)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Variable(Term):
+    """A letter in a formula."""
+
+    name: str
+    named = False
+
+    @cached_property
+    def shape(self) -> Shape:
+        return Shape.FORMULA
+
+    def compute(self, *inputs: Any) -> Any:
+        return Formula(Polynomial.variable(self.name))
+
+    def typeset(self, writer: Writer) -> Typeset:
+        return Typeset(writing.name_latex(self.name))
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Operation(Term):
+    operator: str
+    operands: tuple[Term, ...]
+    named = False
+
+    @cached_property
+    def shape(self) -> Shape:
+        shapes = {operand.shape for operand in self.operands}
+        if shapes & {Shape.COLUMN, Shape.TEXT_COLUMN}:
+            return Shape.COLUMN
+        return Shape.FORMULA if Shape.FORMULA in shapes else Shape.NUMBER
+
+    @cached_property
+    def inputs(self) -> tuple[Quantity, ...]:
+        return self.operands
+
+    def compute(self, *inputs: Any) -> Any:
+        function = _ON_NUMBERS[self.operator]
+        if self.shape is Shape.NUMBER:
+            return numbers.checked(function(*inputs))
+        if self.shape is Shape.FORMULA:
+            return Formula(ON_FORMULAS[self.operator](*map(as_polynomial, inputs)))
+        if any(isinstance(each, Formula) for each in inputs):
+            raise Undefined("it mixes a formula with a column")
+        columns = (each if isinstance(each, tuple) else repeat(each) for each in inputs)
+        return Column(map(numbers.checked, map(function, *columns)))
+
+    def typeset(self, writer: Writer) -> Typeset:
+        first, last = self.operands[0], self.operands[-1]
+        match self.operator:
+            case "+" | "-":
+                left, right = writer(first, Binding.SUM), writer(last, Binding.OPERATOR)
+                return Typeset(f"{left} {self.operator} {right}", Binding.SUM)
+            case "*":
+                return _typeset_product(writer, first, last)
+            case "/":
+                return Typeset(rf"\frac{{{writer(first)}}}{{{writer(last)}}}", Binding.PRODUCT)
+            case "^":
+                return Typeset(f"{writer(first, Binding.ATOM)}^{{{writer(last)}}}", Binding.POWER)
+            case "negative":
+                return Typeset(f"-{writer(first, Binding.OPERATOR)}", Binding.SIGNED)
+            case "not":
+                return Typeset(rf"\lnot {writer(first, Binding.ATOM)}", Binding.CONDITION)
+        if sign := (COMPARISONS | _CONNECTIVES).get(self.operator):
+            left, right = writer(first, Binding.SUM), writer(last, Binding.SUM)
+            return Typeset(f"{left} {sign} {right}", Binding.CONDITION)
+        arguments = writer.comma().join(map(writer, self.operands))
+        return Typeset(writing.function_latex(self.operator, arguments))
+
+
+def _typeset_product(writer: Writer, first: Term, last: Term) -> Typeset:
+    left, right = writer(first, Binding.SIGNED), writer(last, Binding.OPERATOR)
+    # Digits or a fraction straight after a factor would read as one number or a mixed number.
+    crowded = re.match(r"[0-9]|\\frac", right) or (
+        re.search(r"[0-9]\}*$", left) and re.match(r"\(|\\left", right) and writer.substituting
+    )
+    words = "\\text" in left or "\\text" in right
+    binding = min(writer.typeset(first).binding, writer.typeset(last).binding, Binding.PRODUCT)
+    if binding < Binding.OPERATOR:
+        binding = Binding.SIGNED if left.startswith("-") else Binding.PRODUCT
+    return Typeset(left + (r" \cdot " if crowded or words else " ") + right, binding)
+
+
+def _node(operand: Quantity | int) -> Term:
+    if isinstance(operand, int):
+        return Constant(Rational(operand))
+    assert isinstance(operand, Term)
+    return operand
+
+
+def as_polynomial(value: Number | Formula) -> Polynomial:
+    return value.polynomial if isinstance(value, Formula) else Polynomial.constant(value)
+
+
+def sqrt(term: Term) -> Term:
+    return Operation("sqrt", (term,))
+
+
+def added(terms: Iterable[Term]) -> Term:
+    """Added in a balanced tree when they are many, so that no walk of it goes deep."""
+    terms = list(terms)
+    if len(terms) > 16:
+        return added(terms[: len(terms) // 2]) + added(terms[len(terms) // 2 :])
+    return reduce(operator.add, terms) if terms else Constant(ZERO)
+
+
+def substitute(term: Term, changes: Mapping[Term, Term]) -> Term:
+    """The arithmetic with some operands changed. Named quantities are not entered."""
+    if term not in changes and isinstance(term, Operation):
+        operands = tuple(substitute(operand, changes) for operand in term.operands)
+        return Operation(term.operator, operands)
+    return changes.get(term, term)
+
+
+def operands_of(term: Term) -> list[Term]:
+    """What the arithmetic is done on, each once."""
+    if not isinstance(term, Operation):
+        return [term]
+    return list(dict.fromkeys(leaf for operand in term.operands for leaf in operands_of(operand)))

@@ -1,0 +1,175 @@
+"""A quantity: a node that knows its value, the routes to it and the ways of getting it wrong.
+
+Routes and mistakes are themselves quantities, so every walk over the graph serves all three.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, fields
+from enum import Enum
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, ClassVar
+from weakref import WeakValueDictionary
+
+from grader.problems import refusal
+
+if TYPE_CHECKING:
+    from grader.quantities.steps import Step
+    from grader.quantities.typesetting import Typeset, Writer
+    from grader.stats.values import Value
+
+MAX_DEPTH = 100
+
+
+class Shape(Enum):
+    """What a quantity's value is, in the words of an error message."""
+
+    NUMBER = "a number"
+    COLUMN = "a column"
+    FORMULA = "a formula"
+    TEXT = "a piece of text"
+    TEXT_COLUMN = "a column of text"
+    WORKING = "part of a calculation"
+
+
+@dataclass(frozen=True)
+class Route:
+    """Another way by which people reach a quantity.
+
+    `back_from` are answers that the route works backwards from, so the student must have written
+    them all. `any_of` spares us a route that only repeats another unless one of these was written.
+    """
+
+    way: Quantity
+    back_from: tuple[Quantity, ...] = ()
+    earlier_only: bool = False  # `back_from` must also come earlier on the sheet
+    any_of: tuple[Quantity, ...] = ()
+    unless_zero: tuple[Quantity, ...] = ()  # a 0 in one of these makes the route prove nothing
+
+
+@dataclass(frozen=True)
+class Mistake:
+    id: str
+    way: Quantity
+
+
+class _Interned(type):
+    """Equal kinds and arguments give the very same node, so nodes compare by identity."""
+
+    _nodes: ClassVar[WeakValueDictionary[Any, Any]] = WeakValueDictionary()
+
+    def __call__(cls, *arguments: Any, **keywords: Any) -> Any:
+        node = super().__call__(*arguments, **keywords)
+        key = (cls, *(_identity(getattr(node, field.name)) for field in fields(node)))
+        return _Interned._nodes.setdefault(key, node)
+
+
+def _identity(argument: Any) -> Any:
+    """Ids stand in for nodes, so that the table of nodes keeps none alive."""
+    if isinstance(argument, tuple):
+        return tuple(map(_identity, argument))
+    return id(argument) if isinstance(argument, Quantity) else argument
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Quantity(metaclass=_Interned):
+    # A named quantity has a symbol and a step of its own; the rest is the arithmetic between them.
+    named: ClassVar[bool] = True
+    # A sum or count of whole numbers is never a rounded number.
+    tally: ClassVar[bool] = False
+
+    @cached_property
+    def shape(self) -> Shape:
+        return Shape.NUMBER
+
+    @cached_property
+    def inputs(self) -> tuple[Quantity, ...]:
+        return ()
+
+    def compute(self, *inputs: Any) -> Any:
+        """The value, from those of `inputs`. It raises `ArithmeticError` where there is none."""
+        raise NotImplementedError
+
+    def routes(self) -> Iterable[Route]:
+        return ()
+
+    def mistakes(self) -> Iterable[Mistake]:
+        return ()
+
+    def worked_from(self) -> Iterable[Quantity]:
+        """The earlier steps whose mistakes show in this one."""
+        return self.inputs
+
+    def is_trivial(self, wrong: Value, key: Value) -> bool:
+        """Whether this wrong value leaves no work in the steps that follow from it."""
+        return False
+
+    def typeset(self, writer: Writer) -> Typeset:
+        """The symbol of a named quantity; otherwise the expression."""
+        raise NotImplementedError
+
+    def explained_after(self) -> Iterable[Quantity]:
+        return self.inputs
+
+    def explain(self, writer: Writer) -> Iterable[Step]:
+        return ()
+
+    @cached_property
+    def known_routes(self) -> tuple[Route, ...]:
+        return tuple(self.routes())
+
+    @cached_property
+    def known_mistakes(self) -> tuple[Mistake, ...]:
+        return tuple(self.mistakes())
+
+    @cached_property
+    def depth(self) -> int:
+        return 1 + max((node.depth for node in self.inputs), default=0)
+
+    def check_size(self) -> None:
+        if self.depth > MAX_DEPTH:
+            what = f"This rests on a chain of more than {MAX_DEPTH} operations."
+            raise refusal(what, "Work it out in fewer steps.")
+
+
+class Evaluation:
+    """The graph's values for one set of numbers, each computed when first asked for."""
+
+    def __init__(self, known: Mapping[Quantity, Any]) -> None:
+        self._values = dict(known)
+
+    def __call__(self, quantity: Quantity) -> Any:
+        value = self._values.get(quantity)
+        if value is None:
+            value = self._values[quantity] = quantity.compute(*map(self, quantity.inputs))
+        return value
+
+    def if_defined(self, quantity: Quantity) -> Any:
+        try:
+            return self(quantity)
+        except ArithmeticError:
+            return None
+
+
+def walk(
+    roots: Iterable[Quantity], sources: Callable[[Quantity], Iterable[Quantity]]
+) -> Iterator[Quantity]:
+    """Each quantity that the roots lead to, once, after its own sources."""
+    seen: set[Quantity] = set()
+    stack: list[tuple[Quantity | None, Iterator[Quantity]]] = [(None, iter(roots))]
+    while stack:
+        node = next((source for source in stack[-1][1] if source not in seen), None)
+        if node is not None:
+            seen.add(node)
+            stack.append((node, iter(sources(node))))
+        elif (finished := stack.pop()[0]) is not None:
+            yield finished
+
+
+def by_definition(quantity: Quantity) -> Iterable[Quantity]:
+    return quantity.inputs
+
+
+def by_any_route(quantity: Quantity) -> Iterable[Quantity]:
+    return (*quantity.inputs, *(route.way for route in quantity.known_routes))

@@ -1,0 +1,220 @@
+"""Sums over the table's rows."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property, reduce
+from operator import mul
+from typing import Any
+
+from grader.notation import writing
+from grader.quantities.arithmetic import (
+    UNIT,
+    Constant,
+    Operation,
+    Term,
+    operands_of,
+    substitute,
+)
+from grader.quantities.graph import Mistake, Quantity, Route, Shape
+from grader.quantities.names import ROWS, Cell, Defined, Named
+from grader.quantities.steps import Block, Chain, Grid, Step, Words
+from grader.quantities.typesetting import Binding, Typeset, Writer
+from grader.stats import columns
+from grader.stats.numbers import as_whole
+from grader.stats.rationals import Rational
+
+MAX_GRID_COLUMNS = 10
+MAX_GRID_ROWS = 14
+
+
+def total(term: Term) -> Term:
+    """Σ term. Its factors are sorted, so that `sum(y*x)` is `sum(x*y)`."""
+    if term.shape is Shape.NUMBER:
+        return ROWS * term
+    powers = _powers(term)
+    factors = list(powers.elements()) if powers.total() == 2 else []
+    centred = [column for factor in factors if (column := _centred(factor))]
+    if len(centred) == 2:
+        return centred_sum(*centred)
+    ordered = sorted(powers, key=lambda factor: (factor.shape is Shape.COLUMN, Writer()(factor)))
+    return Sum(
+        reduce(mul, (each if powers[each] == 1 else each ** powers[each] for each in ordered))
+    )
+
+
+def centred_sum(first: Term, second: Term) -> CentredSum:
+    return CentredSum(*in_order(first, second))
+
+
+def in_order(first: Term, second: Term) -> list[Term]:
+    return sorted((first, second), key=Writer())
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Sum(Term):
+    column: Term
+    tally = True
+
+    @cached_property
+    def pair(self) -> tuple[Term, ...]:
+        """The two columns of a Σxy or a Σx²; none for any other sum."""
+        powers = _powers(self.column)
+        is_pair = powers.total() == 2 and all(each.shape is Shape.COLUMN for each in powers)
+        return tuple(powers.elements()) if is_pair else ()
+
+    @cached_property
+    def inputs(self) -> tuple[Quantity, ...]:
+        return self.pair or (self.column,)
+
+    def compute(self, *inputs: Any) -> Any:
+        return columns.total(*inputs)
+
+    def mistakes(self) -> Iterable[Mistake]:
+        if self.pair:
+            x, y = self.pair
+            yield Mistake("square_of_sum" if x is y else "product_of_sums", total(x) * total(y))
+            yield Mistake("centred_sum", centred_sum(x, y))
+            yield Mistake("doubled" if x is y else "added_not_multiplied", total(x) + total(y))
+        if len(set(self.pair)) == 1:
+            yield Mistake("negative_square", Sum(self.pair[0] * abs(self.pair[0])))
+        else:
+            yield Mistake("signs_dropped", Sum(abs(self.column)))
+        unshifted = {each: raw for each in operands_of(self.column) if (raw := _unshifted(each))}
+        if unshifted:
+            yield Mistake("unshifted_column", total(substitute(self.column, unshifted)))
+
+    def typeset(self, writer: Writer) -> Typeset:
+        return Typeset(rf"\sum {writer(self.column, Binding.PRODUCT)}", Binding.OPERATOR)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Mean(Defined):
+    column: Term
+    title = "mean"
+
+    @property
+    def definition(self) -> Term:
+        return total(self.column) / ROWS
+
+    def mistakes(self) -> Iterable[Mistake]:
+        yield Mistake("not_divided", total(self.column))
+        yield Mistake("mean_divisor", total(self.column) / (ROWS - 1))
+
+    def typeset(self, writer: Writer) -> Typeset:
+        column = writer(self.column)
+        return Typeset(rf"\bar{{{column}}}" if len(column) == 1 else rf"\overline{{{column}}}")
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class CentredSum(Sum):
+    """Σ(x − x̄)(y − ȳ), where `column` is x and `other` is y."""
+
+    other: Term
+    tally = False
+
+    @cached_property
+    def pair(self) -> tuple[Term, ...]:
+        return (self.column - Mean(self.column), self.other - Mean(self.other))
+
+    def routes(self) -> Iterable[Route]:
+        x, y = self.column, self.other
+        yield Route(total(x * y) - total(x) * total(y) / ROWS)
+        yield Route(total(x * y) - ROWS * Mean(x) * Mean(y), any_of=(Mean(x), Mean(y)))
+        yield Route(total(x * y) - Mean(x) * total(y), any_of=(Mean(x),))
+
+    def mistakes(self) -> Iterable[Mistake]:
+        x, y = self.column, self.other
+        yield Mistake("mean_not_subtracted", total(x * y))
+        yield Mistake("n_left_out", total(x * y) - total(x) * total(y))
+
+    def typeset(self, writer: Writer) -> Typeset:
+        return Typeset(f"S_{{{subscript(writer, self.column, self.other)}}}")
+
+
+def subscript(writer: Writer, *terms: Term) -> str:
+    letters = [writer(term) for term in terms]
+    return ("" if all(len(letter) == 1 for letter in letters) else ", ").join(letters)
+
+
+def explain_sums(sums: Sequence[Sum], writer: Writer) -> Step:
+    """One table for them all, with a column for each product, as it is done by hand."""
+    summed = {each: _summand(each) for each in sums}
+    plain = [leaf for term in summed.values() for leaf in operands_of(term)]
+    factors = [factor for each in sums for factor in each.pair]
+    shown = [
+        term
+        for term in dict.fromkeys([*plain, *factors, *summed.values()])
+        if term.shape is Shape.COLUMN
+    ]
+    totals = {term: writer.number(writer.value(each)).latex for each, term in summed.items()}
+    blocks: list[Block] = []
+    if len(shown) <= MAX_GRID_COLUMNS:
+        blocks.append(grid(shown, writer, tuple(totals.get(term, "") for term in shown)))
+    for each, term in summed.items():
+        spelled = [f"= {writer(Sum(term))}"] if isinstance(each, CentredSum) else []
+        blocks.append(Chain((writer(each), *spelled, *writer.result(each))))
+    return Step(Words("step.sums"), tuple(blocks))
+
+
+def grid(shown: Sequence[Term], writer: Writer, totals: tuple[str, ...] = ()) -> Grid:
+    assert writer.values is not None
+    cells = [writer.values(term) for term in shown]
+
+    def row(at: int) -> tuple[str, ...]:
+        return tuple(
+            writing.text_latex(cell) if isinstance(cell, str) else writer.number(cell).latex
+            for cell in (column[at] for column in cells)
+        )
+
+    count = len(cells[0])
+    if count <= MAX_GRID_ROWS:
+        rows = [row(at) for at in range(count)]
+    else:
+        rows = [*map(row, range(5)), (r"\vdots",) * len(shown), row(count - 1)]
+    return Grid(tuple(map(writer, shown)), tuple(rows), totals)
+
+
+def first_and_last(column: Term) -> tuple[Term, Term]:
+    return Cell(column, UNIT), Cell(column, ROWS)
+
+
+def _summand(each: Sum) -> Term:
+    if not isinstance(each, CentredSum):
+        return each.column
+    first, second = each.pair
+    return first**2 if first is second else first * second
+
+
+def _powers(term: Term) -> Counter[Term]:
+    """The factors of a product, each with its whole power."""
+    match term:
+        case Operation("*", (left, right)):
+            return _powers(left) + _powers(right)
+        case Operation("^", (base, Constant(Rational() as exponent))):
+            whole = as_whole(exponent)
+            if whole is not None and whole > 0:
+                return Counter({factor: count * whole for factor, count in _powers(base).items()})
+    return Counter([term])
+
+
+def _centred(term: Term) -> Term | None:
+    """The x of x − x̄."""
+    match term:
+        case Named(_, expression):
+            return _centred(expression)
+        case Operation("-", (column, Mean() as mean)) if mean.column is column:
+            return column
+    return None
+
+
+def _unshifted(term: Term) -> Term | None:
+    """The price of a column that is `price - start`."""
+    match term:
+        case Named(_, Operation("-", (raw, shift))) if (
+            raw.shape is Shape.COLUMN and shift.shape is Shape.NUMBER
+        ):
+            return raw
+    return None

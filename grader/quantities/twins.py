@@ -1,0 +1,53 @@
+"""Finding that an author's own formula is a quantity we know.
+
+`cov(x, y)/var(x)` is the slope, and `sum(xy)` over a computed column is Σxy. No rule of algebra
+says so here: two quantities are the same if they agree on a table with no coincidences in it.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from random import Random
+from typing import Any
+
+from grader.quantities.graph import Evaluation, Quantity, Shape, by_any_route, walk
+from grader.quantities.names import ROWS, Named
+from grader.stats.columns import Column
+from grader.stats.numbers import Number, as_rational
+from grader.stats.rationals import Rational, magnitude, unit
+
+
+def generic_numbers(known: Mapping[Quantity, Any]) -> dict[Quantity, Any]:
+    """Each number moved a little at random, keeping its sign, so that no coincidence survives."""
+    random = Random(0)
+
+    def moved(number: Number) -> Number:
+        size = unit(-magnitude(as_rational(number)))
+        return number + size * Rational(random.randrange(1000, 9000), 10_007)
+
+    generic = dict(known)
+    for quantity, value in known.items():
+        if quantity.shape is Shape.COLUMN:
+            generic[quantity] = Column(map(moved, value))
+        elif quantity.shape is Shape.NUMBER and quantity is not ROWS:
+            generic[quantity] = moved(value)
+    return generic
+
+
+def find_twins(
+    asked: Iterable[Quantity], others: Iterable[Quantity], written: Evaluation, generic: Evaluation
+) -> dict[Quantity, tuple[Quantity, ...]]:
+    """For each asked quantity: itself, then the quantities that always have its value."""
+    twins = {quantity: [quantity] for quantity in asked}
+    by_value = defaultdict(list)
+    for quantity in walk([*twins, *others], by_any_route):
+        if quantity.named and quantity.inputs and quantity.shape is Shape.NUMBER:
+            value = generic.if_defined(quantity)
+            # A count or a rounded number that did not move may equal another by chance.
+            if value is not None and value != written.if_defined(quantity):
+                by_value[value].append(quantity)
+    for quantity, found in twins.items():
+        if quantity.shape is Shape.NUMBER:
+            found += by_value.get(generic.if_defined(quantity), ())
+        if isinstance(quantity, Named) and quantity.expression.inputs:
+            found.append(quantity.expression)
+    return {quantity: tuple(dict.fromkeys(found)) for quantity, found in twins.items()}

@@ -1,0 +1,29 @@
+"""Partial derivatives of polynomials, by sympy."""
+
+from functools import lru_cache
+
+from sympy import Dummy, Mul
+
+from grader.stats.polynomials import Monomial, Polynomial
+from grader.stats.rationals import Rational, Undefined
+
+
+def derivative(polynomial: Polynomial, name: str) -> Polynomial:
+    terms = []
+    for monomial, coefficient in polynomial.terms.items():
+        factor, lowered = _of_monomial(monomial, name)
+        terms.append((lowered, coefficient * factor))
+    return Polynomial(terms)
+
+
+@lru_cache(maxsize=4096)
+def _of_monomial(monomial: Monomial, name: str) -> tuple[Rational, Monomial]:
+    """Only the monomial goes to sympy: it is the same in every variant, and sympy is slow."""
+    if any(not isinstance(atom, str) and name in atom.argument.names() for atom, _ in monomial):
+        raise Undefined(f"the formula is not a polynomial in {name}")
+    symbols = {atom: Dummy() for atom, _ in monomial}
+    product = Mul(*(symbols[atom] ** degree for atom, degree in monomial))
+    factor, rest = product.diff(symbols.get(name, Dummy())).as_coeff_Mul()
+    degrees = rest.as_powers_dict()
+    lowered = ((atom, int(degrees[symbol])) for atom, symbol in symbols.items() if degrees[symbol])
+    return Rational(int(factor)), frozenset(lowered)

@@ -1,0 +1,2 @@
+review.many_wrong: 'This follows from your earlier answers, but three or more of those are wrong, so your instructor will look at it.'
+review.failed: 'This answer could not be marked automatically, so your instructor will mark it.'

@@ -1,0 +1,2 @@
+review.many_wrong: 'Dette følger av de tidligere svarene dine, men tre eller flere av dem er feil, så læreren din vil se på det.'
+review.failed: 'Dette svaret kunne ikke rettes automatisk, så læreren din retter det.'
