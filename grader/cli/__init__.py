@@ -4,6 +4,7 @@ import click
 
 from grader.cli.console import Commands
 from grader.cli.grade import grade
+from grader.cli.solve import solve
 
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
@@ -17,4 +18,5 @@ def main() -> None:
     """
 
 
+main.add_command(solve)
 main.add_command(grade)

@@ -32,7 +32,7 @@ COLUMNS = (
 FIELDS = ("student", "answer", "typed", "read_as", "points", "note", "status")
 OPEN, RULED, IDLE = "open", "ruled", "no match"
 MAX_NAMED = 20
-POINTS = re.compile(r"(\d{0,9})(?:[.,](\d{1,20}))?(?:/([1-9]\d{0,20}))?(%?)")
+POINTS = re.compile(r"(\d{0,99})(?:[.,](\d{1,30}))?(?:/([1-9]\d{0,99}))?(%?)")
 
 
 def write_review(

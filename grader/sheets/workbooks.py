@@ -4,7 +4,7 @@ import io
 import re
 import zipfile
 import zlib
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from datetime import date, datetime, time
 from decimal import Decimal
 
@@ -79,7 +79,7 @@ def _rows(source: str, workbook: CalamineWorkbook, name: str) -> list[Row]:
     if sheet.start is None or sheet.end is None:
         return []
     check_size(source, sheet.end[0] + 1, sheet.end[1] + 1)
-    values = sheet.to_python(preserve_errors=True)
+    values: Sequence[Sequence[object]] = sheet.to_python(preserve_errors=True)
     lines = enumerate(values, sheet.start[0] + 1)
     rows = (row_of(line, map(_text, cells)) for line, cells in lines)
     return [row for row in rows if any(row.cells)]
