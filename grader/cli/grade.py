@@ -5,9 +5,8 @@ from pathlib import Path
 
 import click
 
+from grader.cli import options
 from grader.cli.console import progress, say
-
-FILE = click.Path(path_type=Path)
 
 
 def _columns(_: click.Context, __: click.Parameter, pairs: tuple[str, ...]) -> dict[str, str]:
@@ -23,8 +22,8 @@ def _columns(_: click.Context, __: click.Parameter, pairs: tuple[str, ...]) -> d
 
 @click.command()
 @click.argument("exercise")
-@click.argument("answers", nargs=-1, required=True, type=FILE)
-@click.option("-o", "--output", type=FILE, metavar="RESULTS", help="The folder [results].")
+@click.argument("answers", nargs=-1, required=True, type=options.FILE)
+@click.option("-o", "--output", type=options.FILE, metavar="RESULTS", help="The folder [results].")
 @click.option("--json", "as_json", is_flag=True, help="Print JSON; write a folder only with -o.")
 @click.option(
     "--column",
@@ -39,17 +38,12 @@ def _columns(_: click.Context, __: click.Parameter, pairs: tuple[str, ...]) -> d
     type=click.Choice(["first", "last", "best"]),
     help="Which counts, when a student has several rows.",
 )
-@click.option("--rulings", multiple=True, type=FILE, metavar="FILE", help="More rulings.")
+@click.option("--rulings", multiple=True, type=options.FILE, metavar="FILE", help="More rulings.")
 @click.option("--hide-key", is_flag=True, help="Leave keys and solutions out of the feedback.")
 @click.option("--encoding", metavar="NAME", help="Of CSV class files, such as cp932 or cp1252.")
 @click.option("--sheet", metavar="NAME", help="Read only this sheet of a workbook.")
-@click.option("--data", type=FILE, metavar="FILE", help="Use this in place of `table.file`.")
-@click.option(
-    "--templates",
-    type=click.Path(exists=True, file_okay=False, path_type=Path),
-    metavar="DIR",
-    help="Your own templates and messages, which go before the shipped ones.",
-)
+@options.data
+@options.templates
 def grade(
     exercise: str,
     answers: tuple[Path, ...],

@@ -156,7 +156,7 @@ class Scope:
             remedy = f"It is a function: write `{FUNCTIONS[name].example}`."
         elif name == "predict" or name in OF_THE_FIT:
             remedy = "It needs a model: add a line such as `fit: y = a*x + b`."
-        elif len(name) > 1 and all(letter in self for letter in name):
+        elif len(set(name)) > 1 and all(letter in self for letter in name):
             remedy = f"Did you mean `{'*'.join(name)}`?"
         else:
             remedy = did_you_mean(name, self._pending, "Define it under `given` or `table`.")
@@ -173,7 +173,7 @@ def _operate(operator: str, operands: list[Term]) -> Term:
         operator = "negative"
         if isinstance(only := operands[0], Constant) and not isinstance(only.value, str):
             return Constant(-only.value)
-    if _TEXTS & set(shapes) and (operator not in ("==", "!=") or not _TEXTS >= set(shapes)):
+    if _TEXTS & set(shapes) and (operator not in ("==", "!=") or not set(shapes) <= _TEXTS):
         raise refusal("Text can only be compared with text.", 'Write it like `group == "A"`.')
     if Shape.FORMULA in shapes and (operator not in ON_FORMULAS or any(map(is_equation, operands))):
         raise refusal(f"`{operator}` cannot be used on this formula.", "Use its coefficients.")

@@ -104,7 +104,7 @@ def _matches(suspect: Suspect, working: Working) -> Iterator[Value]:
         if close is Closeness.MATCH:
             yield value
     for carried in () if suspect.upstream else working.carried([suspect.way]):
-        if carried.closeness is Closeness.MATCH:
+        if carried.closeness is Closeness.MATCH and not carried.is_trivial:
             yield carried.value
 
 

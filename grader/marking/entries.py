@@ -73,6 +73,15 @@ class Carried:
     boxes: tuple[Entry, ...]  # all that the plan read
     sources: tuple[Entry, ...]  # those of them that are not exactly the key
 
+    @property
+    def is_trivial(self) -> bool:
+        """Whether the sources left no work to do, so that following from them proves nothing."""
+        first, *rest = self.boxes
+        one_number_throughout = bool(rest) and all(
+            box.verdict is Verdict.WRONG and box.value == first.value for box in self.boxes
+        )
+        return one_number_throughout or any(source.is_trivial for source in self.sources)
+
 
 @dataclass
 class Working:

@@ -16,7 +16,7 @@ class Verdict(StrEnum):
     WRONG = "wrong"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Ruling:
     """The instructor's word on one answer. `read_as` is marked in place of what was typed."""
 
@@ -25,7 +25,7 @@ class Ruling:
     note: str = ""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class NamedMistake:
     """A known mistake that gives the typed value.
 
@@ -40,7 +40,7 @@ class NamedMistake:
     say: str | None = None
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Mark:
     """One box. A void answer has its verdict, and 0 for both `points` and `max_points`."""
 
@@ -56,7 +56,7 @@ class Mark:
     ruling: Ruling | None = None
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Paper:
     """`marks` is by answer id, in the order of the boxes."""
 

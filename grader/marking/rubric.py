@@ -69,7 +69,7 @@ class Rubric:
                 continue
             if unsettled := [source for source in carried.sources if source.verdict is None]:
                 awaited.update(unsettled)
-            elif _is_trivial(carried):
+            elif carried.is_trivial:
                 from_trivial = True
             else:
                 fits.append(carried)
@@ -132,14 +132,6 @@ def _rank(carried: Carried) -> tuple[Closeness, bool]:
 
 def _wrong_sources(carried: Carried) -> frozenset[str]:
     return frozenset().union(*(source.wrong_sources for source in carried.sources))
-
-
-def _is_trivial(carried: Carried) -> bool:
-    first, *rest = carried.boxes
-    one_number_throughout = bool(rest) and all(
-        box.verdict is Verdict.WRONG and box.value == first.value for box in carried.boxes
-    )
-    return one_number_throughout or any(source.is_trivial for source in carried.sources)
 
 
 def _in_circle(entry: Entry, waits: dict[Entry, set[Entry]]) -> bool:

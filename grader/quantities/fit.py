@@ -91,12 +91,12 @@ class Fit(Term):
 
     @cached_property
     def inputs(self) -> tuple[Quantity, ...]:
-        return (*self.right, *(cell for row in self.matrix for cell in row))
+        return (*(cell for row in self.matrix for cell in row), *self.right)
 
     def compute(self, *inputs: Any) -> Any:
         size = len(self.names)
-        rows = [inputs[start : start + size] for start in range(size, len(inputs), size)]
-        return least_squares.solve(rows, inputs[:size])
+        *rows, right = (inputs[start : start + size] for start in range(0, len(inputs), size))
+        return least_squares.solve(rows, right)
 
     def explained_after(self) -> Iterable[Quantity]:
         return (*self.inputs, *(NormalEquation(self, at) for at in range(len(self.names))))

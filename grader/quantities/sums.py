@@ -141,8 +141,8 @@ def subscript(writer: Writer, *terms: Term) -> str:
 
 def explain_sums(sums: Sequence[Sum], writer: Writer) -> Step:
     """One table for them all, with a column for each product, as it is done by hand."""
-    summed = {each: _summand(each) for each in sums}
-    plain = [leaf for term in summed.values() for leaf in operands_of(term)]
+    summed = {each: _summand(each) for each in sorted(sums, key=lambda each: len(each.pair))}
+    plain = [leaf for term in summed.values() for leaf in _behind(term)]
     factors = [factor for each in sums for factor in each.pair]
     shown = [
         term
@@ -179,6 +179,14 @@ def grid(shown: Sequence[Term], writer: Writer, totals: tuple[str, ...] = ()) ->
 
 def first_and_last(column: Term) -> tuple[Term, Term]:
     return Cell(column, UNIT), Cell(column, ROWS)
+
+
+def _behind(term: Term) -> Iterable[Term]:
+    """The operands, and before a column such as the residuals those that it is worked from."""
+    for leaf in operands_of(term):
+        if isinstance(leaf, Defined) and not isinstance(leaf, Named) and leaf.shape is Shape.COLUMN:
+            yield from _behind(leaf.definition)
+        yield leaf
 
 
 def _summand(each: Sum) -> Term:

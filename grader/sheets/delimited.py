@@ -50,8 +50,8 @@ def read_delimited(source: str, data: bytes, known: Collection[str], encoding: s
 def _decode(source: str, data: bytes, encoding: str | None) -> tuple[str, str]:
     remedy = "Save it as CSV UTF-8 or XLSX, or name its encoding, as in `--encoding cp1252`."
     if encoding is None:
-        # Answers are mostly symbols, which the default threshold takes for noise.
-        match = from_bytes(data, cp_isolation=ENCODINGS, threshold=10).best()
+        # Answers are mostly symbols, which the default thresholds take for noise or for a language.
+        match = from_bytes(data, cp_isolation=ENCODINGS, threshold=10, language_threshold=1).best()
         if match is None:
             raise refusal("The encoding of this file is unknown.", remedy, Place(source))
         encoding = match.encoding

@@ -13,7 +13,11 @@ def derivative(polynomial: Polynomial, name: str) -> Polynomial:
     for monomial, coefficient in polynomial.terms.items():
         factor, lowered = _of_monomial(monomial, name)
         terms.append((lowered, coefficient * factor))
-    return Polynomial(terms)
+    return Polynomial(sorted(terms, key=lambda term: _highest_first(term[0])))
+
+
+def _highest_first(monomial: Monomial) -> tuple[int, list[str]]:
+    return -sum(degree for _, degree in monomial), sorted(str(atom) for atom, _ in monomial)
 
 
 @lru_cache(maxsize=4096)

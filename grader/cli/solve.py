@@ -1,0 +1,43 @@
+"""`grader solve`."""
+
+import json
+from pathlib import Path
+
+import click
+
+from grader.cli import options
+from grader.cli.console import say
+
+
+@click.command()
+@click.argument("exercise")
+@click.option("-o", "--output", type=options.FILE, metavar="FILE", help="Write it as a web page.")
+@click.option("--json", "as_json", is_flag=True, help="Print the keys as JSON.")
+@options.data
+@options.templates
+def solve(
+    exercise: str, output: Path | None, as_json: bool, data: Path | None, templates: Path | None
+) -> None:
+    """Print the worked solution.
+
+    EXERCISE is a file or the name of a shipped exercise.
+
+    \b
+    Examples:
+      grader solve car-price
+      grader solve my-exercise.yaml -o solution.html
+    """
+    from grader.exercise.keys import keys_as_json
+    from grader.exercise.loading import load_exercise
+    from grader.exercise.version import Version
+    from grader.jobs.solve import write_solution
+    from grader.render.solution import solution_text
+
+    version = Version(load_exercise(exercise, data))
+    if output:
+        write_solution(version, output, templates)
+        say(f"The worked solution is in {output}.", err=as_json)
+    if as_json:
+        say(json.dumps({"answers": keys_as_json(version)}, indent=1))
+    elif not output:
+        say(solution_text(version, templates))

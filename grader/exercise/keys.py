@@ -1,0 +1,32 @@
+"""A version's keys as JSON."""
+
+from typing import Any
+
+from grader.exercise.version import Version
+from grader.notation.writing import exact_text
+from grader.stats.numbers import Number, as_float, as_whole
+from grader.stats.values import Formula, Value
+
+
+def keys_as_json(version: Version) -> dict[str, dict[str, Any]]:
+    return {
+        id: {
+            "exact": exact_text(version.key(id)),
+            "value": _json_value(version.key(id)),
+            "points": 0 if answer.void else _json_number(answer.points),
+        }
+        for id, answer in version.exercise.answers.items()
+    }
+
+
+def _json_value(value: Value) -> Any:
+    return None if isinstance(value, Formula) else _json_number(value)
+
+
+def _json_number(number: Number) -> int | float | None:
+    try:
+        near = as_float(number)
+    except OverflowError:
+        return None
+    whole = as_whole(number)
+    return near if whole is None else whole

@@ -1,0 +1,54 @@
+import operator
+import random
+
+import pytest
+import sympy
+
+from grader.stats import least_squares, numbers
+from grader.stats.rationals import Rational, TooLarge, magnitude, round_half_up
+
+
+def test_surd_arithmetic_agrees_with_sympy():
+    rng = random.Random(0)
+
+    def pair():
+        root, top, below, shift = (rng.randint(1, 12) for _ in range(4))
+        ours = numbers.sqrt(Rational(root, below)) * top + shift
+        return ours, sympy.sqrt(sympy.Rational(root, below)) * top + shift
+
+    for _ in range(200):
+        (left, exact_left), (right, exact_right) = pair(), pair()
+        operation = rng.choice([operator.add, operator.sub, operator.mul, operator.truediv])
+        expected = float(operation(exact_left, exact_right))
+        assert numbers.as_float(operation(left, right)) == pytest.approx(expected, abs=1e-12)
+        assert (left < right) == bool(exact_left < exact_right)
+
+
+def test_roots_stay_exact_even_with_a_large_square_factor():
+    hidden = numbers.sqrt(Rational(2 * 1_000_003**2))
+    assert hidden == numbers.sqrt(Rational(2)) * 1_000_003
+    assert hidden * numbers.sqrt(Rational(2)) == Rational(2_000_006)
+    assert numbers.sqrt(Rational(0)) == Rational(0)
+
+
+def test_a_tie_rounds_away_from_zero():
+    assert round_half_up(Rational(-1, 8), 2) == Rational(-13, 100)
+    assert round_half_up(Rational(25), -1) == 30
+
+
+@pytest.mark.parametrize("exponent", [-400, -3, 0, 1, 17, 900])
+def test_magnitude_at_the_edges_of_a_decade(exponent):
+    power = Rational(10) ** exponent
+    assert (magnitude(power), magnitude(power * Rational(999, 1000))) == (exponent, exponent - 1)
+
+
+def test_a_huge_power_is_refused():
+    with pytest.raises(TooLarge):
+        numbers.power(Rational(9), Rational(9**9))
+
+
+def test_dependent_columns_are_named():
+    rows = [[Rational(cell) for cell in row] for row in ([1, 0, 2], [0, 1, 0], [2, 0, 4])]
+    with pytest.raises(least_squares.Dependent) as caught:
+        least_squares.solve(rows, [Rational(1)] * 3)
+    assert caught.value.columns == (0, 2)
