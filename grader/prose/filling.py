@@ -17,6 +17,7 @@ MAX_OUTPUT = 200_000  # characters of one filled text, without its inserts
 MAX_INSERTS = 20
 
 _VALUE = "0"  # stands in for a value while formulas are found: to a dollar sign, it is a digit
+_CONTROL = re.compile("[\x00-\x09\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
 _ESCAPE_CODE_OR_FORMULA = re.compile(rf"{FORMULA.pattern}|\\.|`[^`\n]+`", re.DOTALL)
 
 
@@ -129,6 +130,8 @@ class _Filler:
             for part in value.parts:
                 self._show(part, line)
         elif isinstance(value, str):
+            if _CONTROL.search(value):
+                raise refusal("In quotes, a backslash makes a control character.", "Double it.")
             self._write(value, line)
         else:
             shown = Rational(int(value)) if isinstance(value, bool) else value

@@ -8,9 +8,9 @@ from typing import Any
 
 from markdown_it import MarkdownIt
 from markdown_it.renderer import RendererHTML
+from markdown_it.rules_block import StateBlock
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
-from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 from grader.problems import Problems
 from grader.prose.filling import Filled
@@ -41,6 +41,22 @@ def _formula(state: StateInline, silent: bool) -> bool:
     return True
 
 
+def _formula_on_its_own_lines(state: StateBlock, first: int, end: int, silent: bool) -> bool:
+    """Taken before other blocks, since a line of a formula may start with `-` or `=`."""
+    found = FORMULA.match(state.src, state.bMarks[first] + state.tShift[first])
+    if not found or not found.lastgroup or not found.lastgroup.startswith("display"):
+        return False
+    last = first + found[0].count("\n")
+    if last >= end or state.src[found.end() : state.eMarks[last]].strip():
+        return False
+    if not silent:
+        token = state.push("math_block", "math", 0)
+        token.content = state.getLines(first, last + 1, state.blkIndent, False).strip()[2:-2]
+        token.map = [first, last + 1]
+        state.line = last + 1
+    return True
+
+
 class _Renderer(RendererHTML):
     def maths(self, tokens: Sequence[Token], idx: int, options: Any, env: Any) -> str:
         return str(env["maths"](tokens[idx].content.strip(), is_display(tokens[idx])))
@@ -58,8 +74,10 @@ class _Renderer(RendererHTML):
 
 
 _MARKDOWN = MarkdownIt("commonmark", {"html": False}, renderer_cls=_Renderer).enable("table")
-_MARKDOWN.use(dollarmath_plugin, allow_labels=False, allow_blank_lines=False)
-_MARKDOWN.inline.ruler.at("math_inline", _formula)
+_MARKDOWN.inline.ruler.before("escape", "math_inline", _formula)
+_MARKDOWN.block.ruler.before(
+    "fence", "math_block", _formula_on_its_own_lines, {"alt": ["paragraph"]}
+)
 for _kind in ("math_inline", "math_block"):
     _MARKDOWN.add_render_rule(_kind, _Renderer.maths)
 

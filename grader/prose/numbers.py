@@ -23,7 +23,8 @@ def in_words(value: Shown, mark: str) -> str:
     """Markdown."""
     if isinstance(value, Formula):
         return rf"\({latex(value, mark)}\)"
-    if isinstance(value, Rational) and bit_length(value) > MAX_SHOWN_BITS:
+    size = value.value if isinstance(value, Rounded) else value
+    if isinstance(size, Rational) and bit_length(size) > MAX_SHOWN_BITS:
         raise refusal("A number in the text is too long to show.", "Use a smaller one.")
     written = _with_digits(value)
     if isinstance(written, Rounded):

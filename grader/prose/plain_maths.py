@@ -44,11 +44,10 @@ def _row(parts: list[Element]) -> str:
                 not text.strip() or text.rstrip()[-1] in {*_SPACED, *"([,·"}
             )
             piece = piece if is_sign else f" {piece} "
-        elif part.tag == "mfrac" and (
-            _binds(parts[:index][::-1], ")") or _binds(parts[index + 1 :], "(")
-        ):
-            piece = f"({piece})"
-        elif part.tag == "msqrt" and _binds(parts[index + 1 :], "("):
+        elif (
+            part.tag == "mfrac"
+            and (_binds(parts[:index][::-1], ")") or _binds(parts[index + 1 :], "("))
+        ) or (part.tag == "msqrt" and _binds(parts[index + 1 :], "(")):
             piece = f"({piece})"
         text += piece
     return text

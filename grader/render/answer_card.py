@@ -1,15 +1,16 @@
 """What a student is told about one answer."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
-from grader.exercise.model import Answer, OwnMistake
+from grader.exercise.model import Answer
 from grader.marking.marks import Mark, NamedMistake, Verdict
 from grader.notation.writing import brief, is_shown_in_full, latex
+from grader.problems import InputError
 from grader.prose.markdown import escaped
 from grader.render.typesetter import Typesetter, maths
 from grader.render.version_parts import VersionParts
@@ -36,14 +37,17 @@ def tone(mark: Mark) -> str:
     return "ruled" if _is_overruled(mark) else mark.verdict.value
 
 
-def own_mistake(answer: Answer, mistake: NamedMistake) -> OwnMistake | None:
-    return next((each for each in answer.mistakes if each.id == mistake.id), None)
+def authors_advice(mistake: NamedMistake, parts: VersionParts) -> str:
+    """Markdown. The mistake may be one that the author listed under an earlier answer."""
+    said = (each.say for answer in parts.exercise.answers.values() for each in answer.mistakes)
+    text = next((text for text in said if text and text.source == mistake.say), None)
+    return parts.texts.markdown(text) if text else escaped(mistake.id.replace("_", " "))
 
 
-def mistake_name(answer: Answer, mistake: NamedMistake, setter: Typesetter) -> Markup:
+def mistake_name(mistake: NamedMistake, setter: Typesetter) -> Markup:
     """Empty for an author's own mistake, which has advice but no name."""
     key = f"mistake.{mistake.id}.name"
-    if own_mistake(answer, mistake) or mistake.say or key not in setter.catalogue.texts:
+    if mistake.say is not None or key not in setter.catalogue.texts:
         return Markup()
     return setter.prose(key, symbol=mistake.symbol)
 
@@ -87,7 +91,7 @@ class _Card:
             read=None if mark.read is None else self._reading(mark.read),
             key=self.parts.keys[name] if shows_key else None,
             reasons=list(self._reasons()),
-            mistakes=[] if is_excused else list(filter(None, map(self._mistake, mark.mistakes))),
+            mistakes=[] if is_excused else list(map(self._mistake, mark.mistakes)),
             note=self._note(),
         )
 
@@ -97,7 +101,16 @@ class _Card:
         in_decimals = bool(re.search(r"[.,．，]\d|[%％]|\d[eE]", text))
         formula = latex(value, self.setter.mark, decimal=in_decimals)
         is_whole = is_shown_in_full(value) or "=" in formula
-        return self.parts.value(formula if is_whole else rf"\approx {formula}")
+        return self._typeset(
+            value, formula if is_whole else rf"\approx {formula}", self.parts.value
+        )
+
+    def _typeset(self, value: Value, formula: str, typeset: Callable[[str], Markup]) -> Markup:
+        """A student's formula may expand past what can be typeset; that must not stop the class."""
+        try:
+            return typeset(formula)
+        except InputError:
+            return escape(as_typed(brief(value, self.setter.mark)))
 
     def _reasons(self) -> Iterator[Markup]:
         mark, say = self.mark, self.setter.say
@@ -119,7 +132,8 @@ class _Card:
         mark, say = self.mark, self.setter.say
         sources = say("page.separator").join(self.parts.labels[each] for each in mark.carried_from)
         if mark.carried_value is not None and not self.hide_key:
-            value = maths(self.parts.with_decimal(mark.carried_value))
+            formula = self.parts.with_decimal(mark.carried_value)
+            value = self._typeset(mark.carried_value, formula, maths)
             said = say("page.carried_value", sources=sources, value=value)
         elif mark.verdict is Verdict.FOLLOW_THROUGH:
             said = say("page.carried", sources=sources)
@@ -135,18 +149,14 @@ class _Card:
         shown = brief(amount * (100 if rule == "relative" else 1), self.setter.mark, decimal=True)
         return self.setter.say(f"page.precision.{rule}", amount=shown)
 
-    def _mistake(self, mistake: NamedMistake) -> dict[str, Markup | None] | None:
-        setter, key = self.setter, f"mistake.{mistake.id}.advice"
-        name = mistake_name(self.answer, mistake, setter)
-        own = own_mistake(self.answer, mistake)
-        if name:
-            advice = setter.catalogue.say(key, symbol=mistake.symbol)
+    def _mistake(self, mistake: NamedMistake) -> dict[str, Markup | None]:
+        setter = self.setter
+        if name := mistake_name(mistake, setter):
+            advice = setter.catalogue.say(f"mistake.{mistake.id}.advice", symbol=mistake.symbol)
+        elif self.hide_key and _MAY_TELL_A_KEY.search(mistake.say or mistake.id):
+            advice = escaped(setter.catalogue.say("page.advice_hidden"))
         else:
-            source = own.say.source if own and own.say else mistake.say or ""
-            advice = self.parts.texts.markdown(own.say) if own and own.say else source
-            advice = advice or escaped(mistake.id.replace("_", " "))
-            if self.hide_key and _MAY_TELL_A_KEY.search(source or advice):
-                advice = escaped(setter.catalogue.say("page.advice_hidden"))
+            advice = authors_advice(mistake, self.parts)
         where = setter.say("page.upstream", symbol=maths(mistake.symbol))
         return {
             "name": name,

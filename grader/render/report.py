@@ -3,11 +3,9 @@
 from pathlib import Path
 from urllib.parse import quote
 
-from markupsafe import Markup
-
 from grader.exercise.version import Version
 from grader.marking.marks import Verdict
-from grader.render.answer_card import as_typed, mistake_name, own_mistake, review_reason
+from grader.render.answer_card import as_typed, authors_advice, mistake_name, review_reason
 from grader.render.typesetter import typesetter
 from grader.render.version_parts import VersionParts, parts_of
 from grader.results.record import MarkedClass
@@ -83,12 +81,10 @@ def _answer_row(answer: AnswerStatistics, parts: VersionParts) -> dict[str, obje
 
 
 def _mistake_row(common: CommonMistake, parts: VersionParts) -> dict[str, object]:
-    answer = parts.exercise.answers[common.answer]
-    own = own_mistake(answer, common.mistake)
-    said = parts.html(parts.texts.markdown(own.say), inline=True) if own and own.say else Markup()
+    name = mistake_name(common.mistake, parts.setter)
     return {
         "id": common.mistake.id,
         "students": common.students,
-        "label": parts.labels[answer.id],
-        "name": mistake_name(answer, common.mistake, parts.setter) or said,
+        "label": parts.labels[common.answer],
+        "name": name or parts.html(authors_advice(common.mistake, parts), inline=True),
     }

@@ -13,6 +13,7 @@ from grader.render.typesetter import Typesetter, maths
 
 LINE_WIDTH = 88
 UNBROKEN_LENGTH = 22  # characters of a formula that fit a phone, wherever it starts
+SHORT_LENGTH = 14  # such results stand side by side
 
 _NESTING = re.compile(r"\\(?:left|begin)\b|\\(?:right|end)\b|\\[a-zA-Z]+|\\.|.", re.DOTALL)
 
@@ -53,7 +54,8 @@ def _block_html(block: Block, setter: Typesetter) -> dict[str, object]:
             return {"kind": "words", "html": setter.prose(block.key, **block.values)}
         case Chain():
             parts = (block.parts[0], *(f"{{}}{part}" for part in block.parts[1:]))
-            return {"kind": "chain", "parts": list(map(breakable, parts))}
+            is_short = len(plain_maths(" ".join(block.parts))) <= SHORT_LENGTH
+            return {"kind": "chain", "parts": list(map(breakable, parts)), "short": is_short}
         case Grid():
             return {
                 "kind": "grid",

@@ -70,6 +70,8 @@ def test_a_decimal_comma_is_right_inside_and_outside_maths(version):
         "<% macro f() %><< f() >><% endmacro %><< f() >>",
         "<< 9 ** 9 ** 9 >>",
         "<< 9 ** 9000 >>",
+        "<< 9 ** 9000 | round(2) >>",
+        r"<< '\beta' >>",
         "<< 'a' * 10 ** 10 >>",
         "<< [1] * 10 ** 10 >>",
         "<< 1 / 0 >>",

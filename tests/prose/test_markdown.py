@@ -36,6 +36,8 @@ def test_markdown_as_authors_write_it(markdown, html):
 
 def test_a_displayed_formula_may_hold_what_looks_like_a_list():
     assert to_html("$$\na\n- b\n$$", maths=marked) == "[[a\n- b]]"
+    assert to_html("So\n\\[a\n=\nb\\]", maths=marked) == "<p>So</p>\n[[a\n=\nb]]"
+    assert "[[a\n- b]]" in to_html("> $$a\n> - b$$", maths=marked)
 
 
 def test_escaped_text_shows_as_it_is():
@@ -116,3 +118,27 @@ def test_plain_text_keeps_lists_and_aligns_wide_characters():
 
 def test_wrapping_breaks_between_words():
     assert wrapped("one two three\n  a  table  row", 8) == "one two\nthree\n  a  table  row"
+
+
+@pytest.mark.parametrize(
+    ("opening", "closing"),
+    [
+        (r"\sqrt{", "}"),
+        ("x^{", "}"),
+        (r"\frac1", ""),
+        ("(", ")"),
+        ("∑", ""),
+        (r"\sum", ""),
+        (r"\color{red}", ""),
+        (r"\left(", r"\right)"),
+        ("{%}\n", "}"),
+        (r"\def\a{\a}", ""),
+    ],
+)
+def test_a_formula_that_would_overflow_the_converters_stack_is_refused(opening, closing):
+    with pytest.raises(InputError):
+        mathml(f"{opening * 3000}x{closing * 3000}")
+
+
+def test_a_long_flat_formula_is_not():
+    assert mathml(r"\frac{1}{2} \cdot \text{age} + " * 500).count("<mfrac>") == 500

@@ -57,6 +57,7 @@ table: {x: [3, 5, 6, 10, 12]}
 questions:
   - {text: Describe the data., answers: {m: mean(x), v: var(x), s: sd(x)}}
 """
+SAID = {"change_only": "Add the **starting** price.", "telling": "It should be << forecast >>."}
 EXERCISES = {"line": LINE, "parabola": PARABOLA, "plane": PLANE, "no-fit": NO_FIT}
 
 
@@ -76,7 +77,7 @@ def paper_of(version, **marks):
 
 
 def wrong(value, *mistakes, **changes):
-    named = tuple(NamedMistake(name, "a") for name in mistakes)
+    named = tuple(NamedMistake(name, "a", say=SAID.get(name)) for name in mistakes)
     read = Rational(value) if isinstance(value, int) else value
     return replace(Mark(str(value), Verdict.WRONG, ZERO, ONE, read, named), **changes)
 

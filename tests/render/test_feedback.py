@@ -6,7 +6,9 @@ from grader.marking.marks import Mark, Ruling, Verdict
 from grader.messages import PLACEHOLDER, catalogue, languages
 from grader.problems import InputError
 from grader.render.feedback import FeedbackPages
-from grader.stats.rationals import HALF, ONE, ZERO
+from grader.stats.polynomials import Polynomial
+from grader.stats.rationals import HALF, ONE, ZERO, Rational
+from grader.stats.values import Formula
 from tests.render.samples import LINE, eventful_paper, paper_of, version_of, words_of, wrong
 
 
@@ -90,6 +92,13 @@ def test_their_line_is_drawn_only_when_it_differs(line):
     blank = Mark("", Verdict.BLANK, ZERO, ONE)
     assert "curve own" in page_of(line, paper_of(line, a=wrong(1), line=blank))
     assert "curve own" not in page_of(line, paper_of(line))
+
+
+def test_a_formula_too_long_to_typeset_is_shown_as_text(line):
+    x = Polynomial.variable("x")
+    roots = (x.scaled(Rational(k)).apply("sqrt") for k in range(1, 200))
+    answer = wrong(Formula(sum(roots, Polynomial())), typed="many roots")
+    assert "Read assqrt(x) + sqrt(2*x)" in words_of(page_of(line, paper_of(line, line=answer)))
 
 
 def test_a_ruling_replaces_the_verdict(line):

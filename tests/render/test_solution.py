@@ -9,7 +9,7 @@ from tests.render.samples import EXERCISES, version_of, words_of
 def test_the_terminal_gets_the_working_and_then_the_answers(tmp_path):
     working, answers = solution_text(version_of(tmp_path)).split("\nAnswers\n")
     rows = [line.split() for line in working.split("\n")]
-    assert ["Total", "32", "−2", "480", "−44"] in [[*row[:3], *sorted(row[3:])] for row in rows]
+    assert ["Total", "32", "−2", "480", "−44"] in [row[:5] for row in rows]
     assert "∂E/∂a" in working
     assert "−1/8 = −0.125" in answers
     assert answers.endswith("7726 (kr)")
@@ -37,7 +37,7 @@ def test_a_long_formula_breaks_only_outside_brackets():
 @pytest.mark.parametrize(
     ("values", "labels"),
     [
-        ([0, 36], "0 5 10 15 20 25 30 35"),
+        ([0, 36], "0 10 20 30"),
         ([-0.2, 0.3], "−0,2 −0,1 0 0,1 0,2 0,3"),
         ([1990, 2020], "1990 1995 2000 2005 2010 2015 2020"),
         ([0, 0], "−1,0 −0,5 0 0,5 1,0"),

@@ -46,7 +46,7 @@ page.note_hidden: "A note comes with the solution."
 page.key_hidden: "The right answers and the worked solution are not shown yet."
 page.earlier_steps: "The earlier steps"
 page.all_steps: "Show all the steps"
-page.from_step: "The solution picks up at step << number >>, where your work first differs from it."
+page.from_step: "Your answers agree with the steps before step << number >>, so the solution goes on from there."
 page.rows_shown: "<< shown >> of << rows >> rows are shown."
 page.plot: "The fit in a picture"
 

@@ -46,7 +46,7 @@ page.note_hidden: "En kommentar kommer sammen med løsningsforslaget."
 page.key_hidden: "Fasit og løsningsforslag vises ikke ennå."
 page.earlier_steps: "De tidligere stegene"
 page.all_steps: "Vis alle stegene"
-page.from_step: "Løsningen fortsetter fra steg << number >>, der svarene dine først skiller seg fra den."
+page.from_step: "Svarene dine stemmer fram til steg << number >>, så løsningen fortsetter derfra."
 page.rows_shown: "<< shown >> av << rows >> rader vises."
 page.plot: "Tilpasningen som graf"
 
