@@ -1,0 +1,18 @@
+"""Round numbers to tune over."""
+
+from grader.stats.numbers import Number, as_rational
+from grader.stats.rationals import ONE, Rational, magnitude, unit
+
+
+def round_steps(top: Number, count: int) -> tuple[Rational, ...]:
+    """…, 50, 20, 10, 5, …, down from the least such number that is not below `top`."""
+    reach = as_rational(top) or ONE
+    first = 3 * magnitude(reach)
+    while _step(first) < reach:
+        first += 1
+    return tuple(_step(first - at) for at in range(count))
+
+
+def _step(index: int) -> Rational:
+    exponent, digit = divmod(index, 3)
+    return unit(-exponent) * (1, 2, 5)[digit]

@@ -1,0 +1,57 @@
+"""What a study may ask for, and the limits on it."""
+
+from dataclasses import dataclass
+from enum import Enum
+from typing import Literal, TypeAlias
+
+from grader.stats.rationals import Undefined
+
+# A table within both limits is solved exactly. Products count as predictors.
+MAX_EXACT_ROWS = 50
+MAX_EXACT_PREDICTORS = 9
+MAX_SUBSET_PREDICTORS = 22
+MAX_LISTED_PREDICTORS = 10  # for a list of every subset
+MAX_PREDICTORS = 300
+
+MethodName: TypeAlias = Literal["ols", "subset", "lasso", "ridge", "pcr"]
+Parameter: TypeAlias = Literal["size", "lambda", "bound", "fraction", "components"]
+Rule: TypeAlias = Literal["one-se", "min"]
+
+# The first of each is its default.
+PARAMETERS: dict[MethodName, tuple[Parameter, ...]] = {
+    "ols": (),
+    "subset": ("size",),
+    "lasso": ("lambda", "bound", "fraction"),
+    "ridge": ("lambda",),
+    "pcr": ("components",),
+}
+
+
+class NotUnique(Undefined):
+    """Equally good models disagree on what was asked."""
+
+
+class Standardize(Enum):
+    NONE = "none"
+    POPULATION = "population"  # ÷ n
+    SAMPLE = "sample"  # ÷ (n − 1)
+
+
+@dataclass(frozen=True)
+class Method:
+    name: MethodName
+    tuned_by: Parameter | None = None
+    products: bool = False
+    smallest_first: bool = False  # PCR from the wrong end, as students sometimes do it
+
+    def __post_init__(self) -> None:
+        allowed = PARAMETERS[self.name]
+        if self.tuned_by is None:
+            object.__setattr__(self, "tuned_by", next(iter(allowed), None))
+        elif self.tuned_by not in allowed:
+            raise Undefined(f"{self.name} is not tuned by {self.tuned_by}")
+
+    @property
+    def keeps_repeats(self) -> bool:
+        """Whether a product that only repeats another column stays in."""
+        return self.name in ("ridge", "pcr")
