@@ -12,7 +12,7 @@ from sklearn.linear_model import LassoLars, LinearRegression, Ridge
 from grader.stats.numbers import as_float
 from grader.stats.rationals import Rational, Undefined
 from grader.stats.selection import design
-from grader.stats.selection.methods import Method, NotUnique, Standardize
+from grader.stats.selection.methods import Method, NearlyCollinear, NotUnique, Standardize
 from tests.stats.selection_studies import floats, of_arrays, q
 
 SEEDS = range(60)
@@ -168,3 +168,19 @@ def test_far_origins_and_unequal_units_cost_no_digits():
         )
         assert floats(moved.coefficients) == approx(floats(plain.coefficients), abs=1e-9)
         assert as_float(moved.cv_error) == approx(as_float(plain.cv_error))
+
+
+def test_a_nearly_collinear_lasso_is_right_or_refused():
+    refused = 0
+    for seed in SEEDS:
+        random = np.random.RandomState(seed)
+        x = (random.randn(100, 1) + random.randn(100, 4) / 10_000).round(7)
+        model = of_arrays(x, random.randint(0, 9, 100)).model(Method("lasso", products=True))
+        gram, cross = np.array([floats(row) for row in model.gram]), floats(model.cross)
+        pull = 2 * (cross - gram @ floats(model.at(1).coefficients))
+        assert np.abs(pull).max() == approx(1)
+        try:
+            assert model.path[-1].penalty == 0
+        except (NearlyCollinear, NotUnique):
+            refused += 1
+    assert refused

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from grader.stats import least_squares
 from grader.stats.numbers import Approximation, Number, as_float, sqrt
 from grader.stats.rationals import ZERO, Rational, Undefined
+from grader.stats.selection.methods import NearlyCollinear
 
 Array: TypeAlias = NDArray[Any]
 Scalar: TypeAlias = Any  # a `Number` or a float, as the arithmetic has it
@@ -109,7 +110,10 @@ class Floating(Arithmetic):
     def solve(self, matrix: Array, right: Array) -> Array:
         # A unit diagonal, so that the columns' units do not steer the pivoting.
         norms = np.sqrt(matrix.diagonal())[:, None]
-        result: Array = np.linalg.solve(matrix / norms / norms.T, right / norms) / norms
+        try:
+            result: Array = np.linalg.solve(matrix / norms / norms.T, right / norms) / norms
+        except np.linalg.LinAlgError:
+            raise NearlyCollinear from None
         return result
 
     def negligible(self, values: Array | Scalar, size: Array | float) -> Array:

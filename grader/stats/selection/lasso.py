@@ -4,6 +4,7 @@ In raw slopes the penalty is λΣw|b|. With c = Xᵀ(y − Xb), the slopes are o
 |c| ≤ λw/2 throughout, with equality and the slope's own sign wherever a slope is not 0.
 """
 
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
@@ -11,9 +12,9 @@ from math import inf
 
 import numpy as np
 
-from grader.stats.rationals import ZERO, Undefined
+from grader.stats.rationals import ZERO
 from grader.stats.selection.arithmetic import AFTER_SOLVING, Array, Scalar
-from grader.stats.selection.methods import NotUnique
+from grader.stats.selection.methods import NearlyCollinear, NotUnique
 from grader.stats.selection.solutions import (
     Solution,
     along,
@@ -85,10 +86,11 @@ class Lasso:
                 end, rate = (self._bound(part, line.signs) for part in (line.end, line.rate))
                 return (end - bound) / rate
             above = stretch
+        self.check_complete()
         return above.penalty
 
     def margin(self, penalty: Scalar) -> float:
-        knots = [stretch.penalty for stretch in self.stretches[:-1]]
+        knots = [stretch.penalty for stretch in self.stretches if stretch.penalty]
         gaps = (abs(knot - penalty) / max(knot, penalty) for knot in knots)
         return min((float(self._arithmetic.floats(gap)) for gap in gaps), default=inf)
 
@@ -104,6 +106,8 @@ class Lasso:
         return bool(arithmetic.negligible(first - second, arithmetic.floats(second)))
 
     def _slopes(self, penalty: Scalar) -> Array:
+        if penalty < self.stretches[-1].penalty:
+            self.check_complete()
         at = next(at for at, stretch in enumerate(self.stretches) if stretch.penalty <= penalty)
         below = self.stretches[at]
         if at == 0 or self._same(penalty, below.penalty):
@@ -115,16 +119,32 @@ class Lasso:
         return result
 
     def _walk(self) -> list[Stretch]:
+        """Down to λ = 0, or as far as rounding error allows: what lies above is still right."""
         stretches: list[Stretch] = []
         line = self._line(np.zeros(len(self._limits), dtype=int))
         penalty = None
-        for _ in range(_MAX_STEPS_EACH * len(self._limits)):
-            penalty, slopes, waiting = self._next_knot(line, penalty)
-            if not penalty:
-                return [*stretches, Stretch(penalty, slopes, line)]
-            line = self._turn(line, _signs(slopes), waiting)
-            stretches.append(Stretch(penalty, slopes, line))
-        raise Undefined("the predictors are too nearly collinear to follow the lasso's path")
+        with suppress(NearlyCollinear):
+            for _ in range(_MAX_STEPS_EACH * len(self._limits)):
+                penalty, slopes, waiting = self._next_knot(line, penalty)
+                if not self._optimal(slopes, penalty):
+                    break
+                if not penalty:
+                    return [*stretches, Stretch(penalty, slopes, line)]
+                line = self._turn(line, _signs(slopes), waiting)
+                stretches.append(Stretch(penalty, slopes, line))
+        if not stretches:
+            raise NearlyCollinear
+        return stretches
+
+    def _optimal(self, slopes: Array, penalty: Scalar) -> bool:
+        pull, limits = self._sums.cross - self._sums.gram @ slopes, self._limits * penalty
+        signs = _signs(slopes)
+        excess = np.where(signs, np.abs(pull - limits * signs), np.abs(pull) - limits)
+        return not self._arithmetic.positive(excess, self._cross_sizes * AFTER_SOLVING).any()
+
+    def check_complete(self) -> None:
+        if self.stretches[-1].penalty:
+            raise NearlyCollinear
 
     def _line(self, signs: Array) -> Line:
         active = signs.nonzero()[0]

@@ -31,6 +31,11 @@ class NotUnique(Undefined):
     """Equally good models disagree on what was asked."""
 
 
+class NearlyCollinear(Undefined):
+    def __init__(self) -> None:
+        super().__init__("the predictors are too nearly collinear for a reliable answer")
+
+
 class Standardize(Enum):
     NONE = "none"
     POPULATION = "population"  # ÷ n

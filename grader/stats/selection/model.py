@@ -129,6 +129,7 @@ class Model:
     def path(self) -> tuple[Knot, ...]:
         """The lasso's knots, from where the first predictor enters to λ = 0."""
         lasso, number = self._whole.lasso, self._arithmetic.number
+        lasso.check_complete()
         knots = []
         above = lasso.stretches[0]
         before = above.line.signs * 0

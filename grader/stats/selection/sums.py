@@ -82,7 +82,7 @@ class Sums:
 
     def variances(self, standardize: Standardize) -> Array:
         """The square of what each column is divided by. A constant column is left as it is."""
-        result = self.arithmetic.zeros(len(self.means)) + self.arithmetic.scalar(ONE)
+        result: Array = self.arithmetic.zeros(len(self.means)) + self.arithmetic.scalar(ONE)
         if standardize is not Standardize.NONE:
             squares = self.products.diagonal()
             varies = squares > 0
