@@ -1,10 +1,12 @@
 """The `grader` command. Each subcommand is a file, and imports what it needs when it runs."""
 
+from importlib import import_module
+from pkgutil import iter_modules
+
 import click
 
+from grader.cli import commands
 from grader.cli.console import Commands
-from grader.cli.grade import grade
-from grader.cli.solve import solve
 
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
@@ -18,5 +20,5 @@ def main() -> None:
     """
 
 
-main.add_command(solve)
-main.add_command(grade)
+for _module in iter_modules(commands.__path__):
+    main.add_command(import_module(f"{commands.__name__}.{_module.name}").command)

@@ -1,6 +1,7 @@
 """The `questions` block: each answer with its options."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from grader.exercise import schema
@@ -8,14 +9,19 @@ from grader.exercise.document import Document, Location
 from grader.exercise.model import Answer, OwnMistake, Precision, Question, Text
 from grader.exercise.scope import Scope, already_reported
 from grader.notation.expressions import check_name, parse, parse_equation
-from grader.problems import refusal
-from grader.quantities.arithmetic import Term, Variable
+from grader.notation.reading import read
+from grader.notation.readings import SelectionBox, Unreadable
+from grader.problems import did_you_mean, refusal
+from grader.quantities.arithmetic import Constant, Term, Variable
+from grader.quantities.choices import Choice, Selecting
 from grader.quantities.equations import SetToZero, is_equation
 from grader.quantities.graph import Shape, by_definition, walk
 from grader.quantities.model import Equated, Model, in_letters
 from grader.quantities.names import Named
+from grader.quantities.rows import cell
 from grader.quantities.typesetting import Writer
 from grader.stats.rationals import ONE, ZERO, Rational
+from grader.stats.values import parts
 
 MAX_ANSWERS = 200
 
@@ -28,35 +34,84 @@ class QuestionBuilder:
     scope: Scope
     follow_through: Rational | None
     decimal_mark: str
+    rows: int  # of a typed table; 0 for any other
+    row_names: str | None  # a column of text that says what each row is
 
     def questions(self, blocks: list[schema.QuestionBlock]) -> tuple[Question, ...]:
         ids = [id for block in blocks for id in block.answers]
-        if len(ids) > MAX_ANSWERS:
-            raise refusal(f"An exercise may have {MAX_ANSWERS} answers.", "Split it in two.")
+        _check_count(len(ids))
         self.scope.remedies |= dict.fromkeys(ids, "An answer may use only the answers before it.")
         seen: dict[str, str] = {}
         questions = []
         for at, block in enumerate(blocks):
-            answers = []
+            answers: list[Answer] = []
             for id, answer in block.answers.items():
                 location = ("questions", at, "answers", id)
                 with self.scope.problems.at(self.document.place(*location)):
                     _check_id(id, seen)
-                    answers.append(self._answer(id, answer, location))
+                    whole = self._answer(id, answer, location)
+                    answers += self._by_row(whole, seen) if whole.column else [whole]
                 if id not in self.scope:
                     self.scope.bind(id, None)
             text = Text(block.text, self.document.text_place("questions", at, "text"))
             questions.append(Question(text, tuple(answers)))
+        _check_count(len(seen))
         return tuple(questions)
+
+    def _by_row(self, whole: Answer, seen: dict[str, str]) -> Iterator[Answer]:
+        """A column is a box for each row."""
+        if not self.rows:
+            remedy = "Ask for one row, as in `x[1]`, or for a sum."
+            raise refusal(f"`{whole.id}` is a column, but there is no typed table.", remedy)
+        _check_count(self.rows)
+        for row in range(1, self.rows + 1):
+            _check_id(id := f"{whole.id}_{row}", seen)
+            quantity = cell(whole.quantity, row)
+            if id not in self.scope:
+                self.scope.bind(id, quantity)
+            label = whole.label
+            if label or self.row_names:
+                heading = label.source if label else rf"\({Writer()(whole.quantity)}\)"
+                which = f"<< {self.row_names}[{row}] >>" if self.row_names else row
+                label = Text(f"{heading} ({which})", label.place if label else whole.place)
+            yield replace(
+                whole,
+                id=id,
+                quantity=quantity,
+                symbol=Writer()(quantity),
+                label=label,
+                mistakes=tuple(replace(each, way=cell(each.way, row)) for each in whole.mistakes),
+                accept=tuple(cell(each, row) for each in whole.accept),
+            )
+
+    def _key(self, id: str, block: schema.AnswerBlock, location: Location) -> Term:
+        options = block.choose or block.choose_all
+        if (
+            sum(each is not None for each in (block.expression, block.choose, block.choose_all))
+            != 1
+        ):
+            what = "`is` is missing." if not options else "It has more than one key."
+            raise refusal(what, "An answer takes one of `is`, `choose` and `choose_all`.")
+        if not options:
+            return self._compile(block.expression or "", (*location, "is"))
+        here = (*location, "choose" if block.choose else "choose_all")
+        conditions = tuple(self._compile(text, (*here, name)) for name, text in options.items())
+        if any(condition.shape is not Shape.NUMBER for condition in conditions):
+            raise refusal("Each option needs one condition.", "Write it like `rises: a > 0`.")
+        if len({" ".join(name.casefold().split()) for name in options} - {""}) < len(options):
+            raise refusal("Two options read alike.", "Reword one.")
+        return Choice(id, tuple(options), conditions, bool(block.choose))
 
     def _answer(self, id: str, block: schema.AnswerBlock, location: Location) -> Answer:
         precision = Precision()
         with self.scope.problems.at(self.document.place(*location)):
             precision = _precision(block)
-        term = self._compile(block.expression, (*location, "is"))
-        if term.shape not in (Shape.NUMBER, Shape.FORMULA):
-            what = f"`{id}` is {term.shape.value}, and a box takes a number or a formula."
-            raise refusal(what, "Ask for one row, as in `x[1]`, or for a sum.")
+        term = self._key(id, block, location)
+        if term.shape in (Shape.TEXT, Shape.TEXT_COLUMN, Shape.WORKING):
+            what = f"`{id}` is {term.shape.value}, which no box takes."
+            raise refusal(what, "Ask for a number, or offer options under `choose`.")
+        if block.form and term.shape not in (Shape.NUMBER, Shape.COLUMN):
+            raise refusal(f"`form` is for numbers, and `{id}` is {term.shape.value}.", "Remove it.")
         if id in self.scope and self.scope.lookup(id) is not term:
             what = f"`{id}` already means something else."
             raise refusal(what, f"Choose another id, or ask for it with `{id}: {id}`.")
@@ -80,6 +135,8 @@ class QuestionBuilder:
                 if (way := self._alike(text, term, (*location, "accept", at)))
             ),
             void=block.void,
+            must_be_worked_out=bool(block.form),
+            column=id if term.shape is Shape.COLUMN else None,
         )
 
     def _mistakes(
@@ -96,6 +153,8 @@ class QuestionBuilder:
     def _alike(self, text: str, key: Term, location: Location) -> Term | None:
         """Another value for the same box."""
         with self.scope.problems.at(self.document.place(*location)):
+            if isinstance(key, Selecting):
+                return _picked(text, key)
             term = (
                 self._formula(text, key) if key.shape is Shape.FORMULA else self.scope.compile(text)
             )
@@ -126,6 +185,23 @@ class QuestionBuilder:
 
     def _text(self, source: str | None, location: Location) -> Text | None:
         return Text(source, self.document.text_place(*location)) if source else None
+
+
+def _picked(text: str, key: Selecting) -> Term:
+    """Options are written as students write them."""
+    single = getattr(key, "single", False)
+    box = SelectionBox(options=tuple((name, ()) for name in key.offered), single=single)
+    readings = read(text, box)
+    if isinstance(readings, Unreadable) or not readings:
+        remedy = did_you_mean(text, key.offered, f"The options are {', '.join(key.offered)}.")
+        raise refusal(f"`{text}` is not among the options.", remedy)
+    held = (Constant(ONE if name in parts(readings[0].value) else ZERO) for name in key.offered)
+    return Choice("", key.offered, tuple(held), single)
+
+
+def _check_count(boxes: int) -> None:
+    if boxes > MAX_ANSWERS:
+        raise refusal(f"An exercise may have {MAX_ANSWERS} answers.", "Split it in two.")
 
 
 def _check_id(id: str, seen: dict[str, str]) -> None:

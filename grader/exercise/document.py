@@ -124,12 +124,18 @@ class _Reader:
 
     def _mapping(self, node: yaml.MappingNode, location: Location) -> dict[str, Any]:
         entries: dict[str, Any] = {}
-        last = None
+        last, opened = None, ""
         for key, value in node.value:
             if not isinstance(key, yaml.ScalarNode):
                 self._report(
                     key, "A key must be a word.", "Put quotes around text with `{` or `[`."
                 )
+            elif (
+                node.flow_style
+                and _is_left_over(key, value)
+                and key.value.count("(") > key.value.count(")")
+            ):
+                opened += f"{key.value}, "  # `corr(x, y): 0.8` inside `{…}`
             elif node.flow_style and last and _is_left_over(key, value):
                 whole = self._rejoin(entries[last], key)
                 if whole:
@@ -141,7 +147,7 @@ class _Reader:
                 what = f"`{key.value}` is given twice; the first is on line {first}."
                 self._report(key, what, "Remove or rename one.")
             else:
-                last = key.value
+                last, opened = opened + key.value, ""
                 self.document.lines[*location, last] = key.start_mark.line + 1
                 entries[last] = self.read(value, (*location, last))
         return entries

@@ -5,7 +5,7 @@ from typing import Any
 from grader.exercise.version import Version
 from grader.notation.writing import exact_text
 from grader.stats.numbers import Number, as_float, as_whole
-from grader.stats.values import Formula, Value
+from grader.stats.values import Formula, Selection, Value, Vector
 
 
 def keys_as_json(version: Version) -> dict[str, dict[str, Any]]:
@@ -20,6 +20,10 @@ def keys_as_json(version: Version) -> dict[str, dict[str, Any]]:
 
 
 def _json_value(value: Value) -> Any:
+    if isinstance(value, Selection):
+        return value.names[0] if value.single else list(value.names)
+    if isinstance(value, Vector):
+        return list(map(_json_number, value.cells))
     return None if isinstance(value, Formula) else _json_number(value)
 
 

@@ -1,5 +1,6 @@
 """Load an exercise file, reporting every problem in it at once."""
 
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -7,8 +8,9 @@ from grader.exercise import mentions, schema
 from grader.exercise.answers import QuestionBuilder
 from grader.exercise.document import Document, read_document
 from grader.exercise.fitting import check_unique, define_fit
-from grader.exercise.model import Exercise, Numbers, Text
+from grader.exercise.model import Exercise, Numbers, Text, shape_of
 from grader.exercise.scope import Scope, already_reported
+from grader.exercise.summaries import Summaries
 from grader.exercise.table import TableBuilder
 from grader.exercise.texts import check_texts
 from grader.exercise.validation import validate
@@ -19,7 +21,7 @@ from grader.notation.expressions import check_name, names_in, parse
 from grader.problems import Problems, did_you_mean, refusal
 from grader.quantities.arithmetic import Term
 from grader.quantities.graph import Evaluation, Shape
-from grader.quantities.names import Datum, Named
+from grader.quantities.names import ROWS, Datum, Named
 from grader.resources import EXERCISES
 from grader.stats.rationals import Rational
 
@@ -62,6 +64,7 @@ class _Builder:
         self.path, self.block, self.document, self.problems = path, block, document, problems
         self.scope = Scope(problems)
         self.given: dict[str, Rational] = {}
+        self.summaries = Summaries(self.scope)
         self.table = block.table and TableBuilder(block.table, document, self.scope)
 
     def build(self, data: Path | None, lost: set[str]) -> Exercise:
@@ -69,9 +72,17 @@ class _Builder:
         data_file = self._data_file(data)
         self._define_names(data_file, lost)
         mark = catalogue(block.language).decimal_mark
-        asking = QuestionBuilder(document, scope, block.follow_through, mark)
+        typed = self.table.typed if self.table else {}
+        rows = max(map(len, typed.values()), default=0)
+        words = (name for name, cells in typed.items() if shape_of(cells) is Shape.TEXT_COLUMN)
+        asking = QuestionBuilder(
+            document, scope, block.follow_through, mark, rows, next(words, None)
+        )
         questions = asking.questions(block.questions)
         variation = build_variation(block, document, scope)
+        variation = replace(
+            variation, requirements=(*variation.requirements, *self.summaries.bounds)
+        )
         exercise = Exercise(
             path=self.path,
             title=Text(block.title or self.path.stem, document.text_place("title")),
@@ -82,9 +93,11 @@ class _Builder:
             columns=self.table.columns() if self.table else (),
             data_file=data_file,
             fit=scope.fit() if scope.fit else None,
+            fit_text=block.fit,
             questions=questions,
             variation=variation,
             scope=scope,
+            footing=self.summaries.footing(self.given, questions, variation),
         )
         self._check_values(exercise)
         check_texts(Version(exercise), self.problems)
@@ -103,6 +116,9 @@ class _Builder:
         for section, names in (("given", block.given), ("table", columns)):
             for name in names:
                 with self.problems.at(self.document.place(section, name)):
+                    if section == "given" and "(" in name:
+                        self.summaries.declare(name, block, self.document.place(section, name))
+                        continue
                     check_name(name)
                     if name == "n" and block.table:
                         raise refusal("`n` is the number of rows.", "Choose another name.")
@@ -123,6 +139,7 @@ class _Builder:
         for name in [*block.given, *columns]:
             with self.problems.at(None):
                 scope.lookup(name)
+        self.summaries.compile()
         if scope.fit:
             with self.problems.at(None):
                 scope.fit()
@@ -162,11 +179,18 @@ class _Builder:
             for name in (each if isinstance(each, str) else each.name for each in names):
                 with self.problems.at(self.document.place(section, name)):
                     defined_value(exercise.values, self.scope.lookup(name), f"`{name}`")
-        if exercise.fit and len(self.problems.found) == before:
+        for bound in self.summaries.bounds:
+            if not exercise.values.if_defined(bound.condition):
+                self.problems.add(bound.place, f"No table has such a `{bound.text}`.", "Check it.")
+        if exercise.fit and self.table and len(self.problems.found) == before:
             with self.problems.at(self.document.place("fit")):
                 for cell in exercise.fit.inputs:
                     defined_value(exercise.values, cell, "The model")
                 check_unique(exercise.fit, exercise.values)
+        sample = exercise.variation.rows
+        if sample and sample > (rows := int(exercise.values(ROWS))):
+            what = f"A sample of {sample} rows cannot be drawn from {rows}."
+            self.problems.add(self.document.place("vary", "rows"), what, "Take fewer.")
         if len(self.problems.found) > before:
             raise already_reported()
         for answer in exercise.answers.values():

@@ -10,8 +10,9 @@ from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 from grader.problems import Place
 from grader.quantities.arithmetic import Term
+from grader.quantities.choices import Choice
 from grader.quantities.fit import Fit
-from grader.quantities.graph import Evaluation, Quantity, Shape
+from grader.quantities.graph import Evaluation, Footing, Quantity, Shape
 from grader.quantities.names import ROWS, Datum
 from grader.quantities.twins import find_twins, generic_numbers
 from grader.stats.columns import Column
@@ -91,6 +92,13 @@ class Answer:
     follow_through: Rational
     accept: tuple[Term, ...]
     void: bool
+    must_be_worked_out: bool = False
+    column: str | None = None  # the id of the answer that was a column, if this is one of its rows
+
+    @property
+    def options(self) -> tuple[str, ...]:
+        """What the sheet offers to pick from, under the letters A, B, …"""
+        return self.quantity.options if isinstance(self.quantity, Choice) else ()
 
 
 @dataclass(frozen=True)
@@ -109,10 +117,12 @@ class Exercise:
     columns: tuple[TableColumn, ...]
     data_file: Path | None
     fit: Fit | None
+    fit_text: str | None
     questions: tuple[Question, ...]
     variation: Variation
     written: Numbers
     scope: Scope
+    footing: Footing
 
     @cached_property
     def answers(self) -> dict[str, Answer]:
@@ -121,12 +131,12 @@ class Exercise:
     @cached_property
     def values(self) -> Evaluation:
         """The graph on the written numbers."""
-        return Evaluation(self.written.known())
+        return Evaluation(self.written.known(), self.footing)
 
     @cached_property
     def generic(self) -> Evaluation:
         """The graph on numbers like the written ones, but with no coincidences among them."""
-        return Evaluation(generic_numbers(self.written.known()))
+        return Evaluation(generic_numbers(self.written.known()), self.footing)
 
     @cached_property
     def twins(self) -> dict[Quantity, tuple[Quantity, ...]]:

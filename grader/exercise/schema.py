@@ -106,7 +106,14 @@ class MistakeBlock(Block):
 
 
 class AnswerBlock(Block):
-    expression: Scalar = Field(alias="is", description="The right answer, as an expression.")
+    expression: Scalar | None = Field(None, alias="is", description="The right answer.")
+    choose: dict[str, Scalar] | None = Field(
+        None, min_length=2, max_length=26, description="Options, of which one's condition holds."
+    )
+    choose_all: dict[str, Scalar] | None = Field(
+        None, min_length=1, max_length=26, description="Options, each with when it is right."
+    )
+    form: Literal["number"] | None = Field(None, description="Allow no arithmetic in the box.")
     label: str | None = Field(None, description="What stands beside the box.")
     points: Amount | None = Field(None, description="What the answer is worth; 1 by default.")
     unit: Scalars = Field([], description="The unit's spellings; the first is shown.")
@@ -158,6 +165,8 @@ class RangeBlock(Block):
     step: Scalar | None = Field(None, description="The distance between values; 1 by default.")
     first: Scalar | None = Field(None, description="A column's first cell.")
     order: Literal["increasing", "decreasing"] | None = Field(None, description="Strict order.")
+    expression: Scalar | None = Field(None, alias="is", description="What the cells scatter about.")
+    noise: Scalar | None = Field(None, description="The standard deviation of that scatter.")
 
 
 class ExerciseBlock(Block):

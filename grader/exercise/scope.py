@@ -11,7 +11,7 @@ from grader.quantities.equations import is_equation
 from grader.quantities.fit import Fit
 from grader.quantities.graph import Shape
 from grader.quantities.model import Prediction, column_name
-from grader.quantities.names import Cell
+from grader.quantities.rows import Cell
 from grader.quantities.vocabulary import FUNCTIONS, OF_THE_FIT
 
 MAX_CHAIN = 30  # names defined through one another, before the last is defined
@@ -124,6 +124,8 @@ class Scope:
             raise refusal(f"There is no function `{call.name}`.", remedy)
         function = FUNCTIONS[call.name]
         arguments = self._each(call.arguments)
+        if 0 < (lacking := len(function.takes) - len(arguments)) <= len(function.defaults):
+            arguments += function.defaults[-lacking:]
         remedy = f"Write it like `{function.example}`."
         if call.keywords or len(arguments) != len(function.takes):
             raise refusal(f"`{call.name}` has the wrong number of arguments.", remedy)
@@ -173,6 +175,10 @@ def _operate(operator: str, operands: list[Term]) -> Term:
         operator = "negative"
         if isinstance(only := operands[0], Constant) and not isinstance(only.value, str):
             return Constant(-only.value)
+    if whole := {Shape.SELECTION, Shape.VECTOR, Shape.WORKING} & set(shapes):
+        raise refusal(
+            f"`{operator}` cannot be used on {whole.pop().value}.", "Ask for it as it is."
+        )
     if _TEXTS & set(shapes) and (operator not in ("==", "!=") or not set(shapes) <= _TEXTS):
         raise refusal("Text can only be compared with text.", 'Write it like `group == "A"`.')
     if Shape.FORMULA in shapes and (operator not in ON_FORMULAS or any(map(is_equation, operands))):

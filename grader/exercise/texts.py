@@ -1,21 +1,27 @@
 """An exercise's words with one version's numbers in them, as Markdown."""
 
+import re
 from functools import lru_cache
 
 from grader.exercise.model import Answer, Cells, Exercise, Text
 from grader.exercise.version import Version
 from grader.messages import Catalogue, catalogue
-from grader.notation.writing import name_latex
+from grader.notation.lists import option_letter
+from grader.notation.writing import brief, name_latex
 from grader.problems import Problems, refusal
 from grader.prose.filling import Filled, fill
 from grader.prose.markdown import check, escaped
 from grader.prose.numbers import in_column
 from grader.prose.plain_text import to_plain
 from grader.prose.terms import Scope
+from grader.stats.rationals import ZERO
+from grader.stats.values import Selection, Vector
 
 MOST_ROWS = 30  # where a table is only a reminder, a longer one is shortened
 FIRST_ROWS, LAST_ROWS = 8, 2
 ROWS_PER_STEP = 100  # an expression over a long table counts as several of a text's steps
+
+_MAY_FAIL = re.compile(r"<%|<<(?! *\w+ *>>)")  # anything but a bare name
 
 
 class Texts:
@@ -55,6 +61,25 @@ class Texts:
 
     def label(self, answer: Answer) -> str:
         return self._one_line(answer.label) if answer.label else rf"\({answer.symbol}\)"
+
+    def options(self, answer: Answer) -> list[tuple[str, str]]:
+        """The letter and the words of each option that the answer is picked from."""
+        return [(option_letter(at), escaped(option)) for at, option in enumerate(answer.options)]
+
+    def instruction(self, answer: Answer) -> str:
+        """What the question tells the student about the answer's form; often nothing."""
+        key = self.version.key(answer.id)
+        rule, amount = answer.precision.rule, answer.precision.amount
+        if isinstance(key, Selection):
+            kind = "one" if key.single else "all"
+            return self.messages.say(f"ask.{'letter' if answer.options else 'name'}.{kind}")
+        said = [self.messages.say("ask.vector")] if isinstance(key, Vector) else []
+        if rule != "default":
+            size = (amount or ZERO) * (100 if rule == "relative" else 1)
+            shown = brief(size, self.messages.decimal_mark, decimal=True)
+            is_special = f"ask.{rule}.{shown}" in self.messages.texts
+            said.append(self.messages.say(f"ask.{rule}" + f".{shown}" * is_special, amount=shown))
+        return " ".join([*said, *[self.messages.say("ask.number")] * answer.must_be_worked_out])
 
     def column_label(self, name: str) -> str:
         """With its symbol, where that is a letter that the text and the formulas go by."""
@@ -110,12 +135,23 @@ def texts_of(version: Version, messages: Catalogue | None = None) -> Texts:
 def check_texts(version: Version, problems: Problems) -> None:
     """Record every error in what the author wrote for students to read."""
     texts = Texts(version)
-    for text in _all_texts(version.exercise):
+    for text in all_texts(version.exercise):
         with problems.at(text.place):
             check(texts.filled(text), version.exercise.path.parent, problems)
 
 
-def _all_texts(exercise: Exercise) -> list[Text]:
+def fills_in(version: Version) -> bool:
+    """Whether a variant's numbers leave every text sound, as the written ones do."""
+    texts = Texts(version)
+    problems = Problems()
+    for text in all_texts(version.exercise):
+        if _MAY_FAIL.search(text.source):
+            with problems.at(text.place):
+                check(texts.filled(text), version.exercise.path.parent, problems)
+    return not problems.found
+
+
+def all_texts(exercise: Exercise) -> list[Text]:
     answers = exercise.answers.values()
     texts = [
         *(column.label for column in exercise.columns),

@@ -55,7 +55,12 @@ def _explain(error: Any) -> tuple[str, str]:
         case "missing":
             return f"`{key}` is missing.", "Add it."
         case "too_short":
-            return f"`{key}` is empty.", "Give it at least one entry."
+            return (
+                f"`{key}` has too few entries.",
+                f"Give it at least {error['ctx']['min_length']}.",
+            )
+        case "too_long":
+            return f"`{key}` has too many entries.", f"It takes {error['ctx']['max_length']}."
         case "value_error":
             return f"In `{key}`: {error['ctx']['error']}", ""
         case "literal_error":

@@ -1,5 +1,6 @@
 """The blocks `vary`, `require` and `friendly`: how variants may differ."""
 
+import re
 from dataclasses import dataclass
 from graphlib import CycleError, TopologicalSorter
 from typing import Literal
@@ -14,21 +15,27 @@ from grader.quantities.names import ROWS, Datum
 
 FRIENDLY_DENOMINATORS = (1, 2, 4, 5, 8, 10, 20)
 
+_STEPPED = ({"from", "to"}, {"is", "noise"})
+_FORMS = ({"choices"}, *_STEPPED, *(form | {"step"} for form in _STEPPED))
+
 
 @dataclass(frozen=True)
 class Range:
-    """The values of one given or column: `choices`, or else `bounds` (from, to and step)."""
+    """The values of one given or column: `choices`, `bounds` (from, to and step), or
+    `scatter` (the centre, its standard deviation, and the step that cells are rounded to).
+    """
 
     datum: Datum
     place: Place
     choices: tuple[Term, ...]
     bounds: tuple[Term, ...]
+    scatter: tuple[Term, ...]
     first: Term | None
     order: Literal["increasing", "decreasing"] | None
 
     @property
     def terms(self) -> tuple[Term, ...]:
-        return (*self.choices, *self.bounds, *([self.first] if self.first else []))
+        return (*self.choices, *self.bounds, *self.scatter, *([self.first] if self.first else []))
 
 
 @dataclass(frozen=True)
@@ -40,18 +47,33 @@ class Requirement:
 
 @dataclass(frozen=True)
 class Variation:
-    """Each range comes after those that its bounds use. No `friendly` lifts that rule."""
+    """Each range comes after those that its bounds use. No `friendly` lifts that rule.
+
+    `rows` is the size of each variant's own sample of a table in a file.
+    """
 
     ranges: tuple[Range, ...]
     requirements: tuple[Requirement, ...]
     friendly: tuple[int, ...]
+    rows: int | None = None
+
+    @property
+    def varies(self) -> bool:
+        return bool(self.ranges or self.rows)
 
 
 def build_variation(block: schema.ExerciseBlock, document: Document, scope: Scope) -> Variation:
-    ranges, requirements = [], []
+    ranges, requirements, rows = [], [], None
+    in_file = bool(block.table and block.table.file)
     for name, entry in block.vary.items():
         with scope.problems.at(place := document.place("vary", name)):
-            ranges.append(_range(name, entry, place, scope))
+            if name == "rows" and (in_file or name not in scope):
+                rows = _sample_size(entry, in_file)
+            else:
+                ranges.append(_range(name, entry, place, scope))
+                if in_file and ranges[-1].datum.shape is Shape.COLUMN:
+                    remedy = "Write `vary: {rows: 100}` to give each variant its own sample."
+                    raise refusal("A column in a file is not drawn afresh.", remedy)
     for at, text in enumerate(block.require):
         with scope.problems.at(place := document.place("require", at)):
             condition = scope.compile(text)
@@ -61,7 +83,16 @@ def build_variation(block: schema.ExerciseBlock, document: Document, scope: Scop
     with scope.problems.at(document.place("vary")):
         ranges = _in_order(ranges)
     friendly = FRIENDLY_DENOMINATORS if block.friendly is None else tuple(block.friendly)
-    return Variation(tuple(ranges), tuple(requirements), friendly)
+    return Variation(tuple(ranges), tuple(requirements), friendly, rows)
+
+
+def _sample_size(block: schema.RangeBlock, in_file: bool) -> int:
+    if not in_file:
+        raise refusal("`rows` samples a table in a file.", "Vary a typed table's columns by name.")
+    text = block.choices[0] if block.choices and len(block.choices) == 1 else ""
+    if not re.fullmatch("[1-9][0-9]{0,8}", text):
+        raise refusal("`rows` takes one whole number.", "Write it like `rows: 500`.")
+    return int(text)
 
 
 def _range(name: str, block: schema.RangeBlock, place: Place, scope: Scope) -> Range:
@@ -72,22 +103,29 @@ def _range(name: str, block: schema.RangeBlock, place: Place, scope: Scope) -> R
     if not isinstance(datum, Datum) or datum is ROWS or datum.shape is Shape.TEXT_COLUMN:
         remedy = "Vary the givens and columns of numbers that it comes from."
         raise refusal(f"`{name}` cannot be varied.", remedy)
-    ends = [text for text in (block.start, block.to) if text is not None]
-    if len(ends) != (0 if block.choices else 2) or (block.choices and block.step):
-        what = f"`{name}` needs a list of choices, or both `from` and `to`."
+    keys = {key for key, value in block.model_dump(by_alias=True).items() if value is not None}
+    if keys - {"first", "order"} not in _FORMS:
+        what = f"`{name}` needs a list of choices, or `from` and `to`, or `is` and `noise`."
         raise refusal(what, "Write `[10, 20, 30]` or `{from: 10, to: 30, step: 10}`.")
     if datum.shape is Shape.NUMBER and (block.first or block.order):
         raise refusal("`first` and `order` are for columns.", f"Remove them from `{name}`.")
 
-    def number(text: str) -> Term:
+    def number(text: str, or_shape: Shape = Shape.NUMBER) -> Term:
         term = scope.compile(text)
-        if term.shape is not Shape.NUMBER:
+        if term.shape not in (Shape.NUMBER, or_shape):
             raise refusal(f"`{text}` is {term.shape.value}.", "A range is made of numbers.")
         return term
 
-    bounds = (*map(number, ends), number(block.step) if block.step else UNIT) if ends else ()
+    step = number(block.step) if block.step else UNIT
+    bounds = (number(block.start or ""), number(block.to or ""), step) if "to" in keys else ()
+    scatter = (
+        (number(block.expression or "", datum.shape), number(block.noise or ""), step)
+        if "noise" in keys
+        else ()
+    )
+    choices = tuple(map(number, block.choices or ()))
     first = number(block.first) if block.first else None
-    return Range(datum, place, tuple(map(number, block.choices or ())), bounds, first, block.order)
+    return Range(datum, place, choices, bounds, scatter, first, block.order)
 
 
 def _in_order(ranges: list[Range]) -> list[Range]:

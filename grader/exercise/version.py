@@ -21,7 +21,7 @@ class Version:
         self.exercise = exercise
         self.numbers = numbers or exercise.written
         self.code = code
-        self.values = Evaluation(numbers.known()) if numbers else exercise.values
+        self.values = Evaluation(numbers.known(), exercise.footing) if numbers else exercise.values
 
     def key(self, id: str) -> Value:
         key: Value = self.values(self.exercise.answers[id].quantity)

@@ -1,13 +1,13 @@
 """Mark a class: from an exercise and class files to marks, feedback and a results folder."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Protocol, TypeVar
 
 from grader.exercise.loading import load_exercise
 from grader.exercise.texts import texts_of
 from grader.exercise.version import Version
+from grader.jobs.progress import Progress, unseen
 from grader.marking.marks import Paper, Ruling
 from grader.marking.paper import mark_paper
 from grader.problems import Problem
@@ -23,15 +23,7 @@ from grader.results.statistics import ClassStatistics, class_statistics
 from grader.results.submissions import Layout, read_submissions
 from grader.stats.rationals import Rational
 
-__all__ = ["Attempt", "Graded", "Layout", "Progress", "grade_class"]
-
-Item = TypeVar("Item")
-
-
-class Progress(Protocol):
-    """Passes the items on, and shows how far it has come."""
-
-    def __call__(self, items: Iterable[Item], count: int, label: str) -> Iterable[Item]: ...
+__all__ = ["Attempt", "Graded", "Layout", "grade_class"]
 
 
 @dataclass(frozen=True)
@@ -45,10 +37,6 @@ class Graded:
     notices: list[Problem]
 
 
-def _unseen(items: Iterable[Item], count: int, label: str) -> Iterable[Item]:
-    return items
-
-
 def grade_class(
     exercise_source: str | Path,
     class_files: Sequence[Path],
@@ -60,7 +48,7 @@ def grade_class(
     data: Path | None = None,
     templates: Path | None = None,
     hide_key: bool = False,
-    progress: Progress = _unseen,
+    progress: Progress = unseen,
 ) -> Graded:
     """With no `output`, nothing is written. Bad input raises `InputError`, and changes nothing."""
     exercise = load_exercise(exercise_source, data)

@@ -4,11 +4,12 @@ from functools import lru_cache
 
 from grader.exercise.model import Answer, Exercise
 from grader.messages import catalogue
-from grader.notation.readings import Box, FormulaBox, NumberBox
+from grader.notation.readings import Box, FormulaBox, NumberBox, SelectionBox, VectorBox
 from grader.prose.plain_maths import plain_maths
 from grader.quantities.arithmetic import Variable
+from grader.quantities.choices import Selecting
 from grader.quantities.graph import by_definition, walk
-from grader.stats.values import Formula
+from grader.stats.values import Formula, Selection, Vector
 
 
 @lru_cache(maxsize=8)
@@ -30,6 +31,19 @@ def _box(
 ) -> Box:
     mark = catalogue(exercise.language).decimal_mark
     key = exercise.values(answer.quantity)
+    if isinstance(key, Selection) and isinstance(answer.quantity, Selecting):
+        named = {column.name: column.label for column in exercise.columns}
+        return SelectionBox(
+            labels=labels,
+            options=tuple(
+                (name, (label.source,) if (label := named.get(name)) else ())
+                for name in answer.quantity.offered
+            ),
+            single=key.single,
+            lettered=bool(answer.options),
+        )
+    if isinstance(key, Vector):
+        return VectorBox(labels=labels, decimal_mark=mark, size=len(key.cells))
     if not isinstance(key, Formula):
         return NumberBox(labels=labels, other_labels=others, units=answer.units, decimal_mark=mark)
     # From the graph, not the key: a letter whose coefficient is 0 is still the formula's own.

@@ -9,7 +9,7 @@ from grader.marking.entries import Working
 from grader.marking.plans import Written, plans
 from grader.marking.precision import Closeness, closeness, distance
 from grader.quantities.equations import is_equation
-from grader.quantities.graph import Evaluation, Quantity, walk
+from grader.quantities.graph import Evaluation, Quantity, Shape, walk
 from grader.stats.rationals import ZERO, Rational
 from grader.stats.values import Value
 
@@ -48,17 +48,26 @@ def suspects(
     goals = exercise.twins[answer.quantity]
     if shown is None:
         shown = frozenset(twin for twins in exercise.twins.values() for twin in twins)
-    stops = shown - set(goals)
+    stops = (shown | exercise.footing.settled) - set(goals)
     found = [
         Suspect(own.id, own.way, answer.quantity, False, True, own.say, own.credit)
         for own in answer.mistakes
     ]
-    if not is_equation(answer.quantity):
+    if answer.quantity.shape in (Shape.NUMBER, Shape.FORMULA) and not is_equation(answer.quantity):
         found.append(Suspect("sign", -answer.quantity, answer.quantity, False))
-    for step in walk(goals, lambda each: () if each in stops else each.worked_from()):
+    ways = exercise.footing.ways
+
+    def earlier_steps(step: Quantity) -> Iterable[Quantity]:
+        return () if step in stops else (ways[step],) if step in ways else step.worked_from()
+
+    for step in walk(goals, earlier_steps):
         for mistake in () if step in stops else step.known_mistakes:
             found.append(Suspect(mistake.id, mistake.way, step, step not in goals))
     return tuple(sorted(found, key=lambda suspect: suspect.upstream))
+
+
+def unfinished(answer: Answer) -> Suspect:
+    return Suspect("not_worked_out", answer.quantity, answer.quantity, False)
 
 
 def values_of(suspect: Suspect, answer: Answer, key: Evaluation) -> Iterator[Value]:
@@ -69,7 +78,7 @@ def values_of(suspect: Suspect, answer: Answer, key: Evaluation) -> Iterator[Val
     if not suspect.upstream:
         yield value
     elif value != key.if_defined(suspect.made_at):
-        for plan in plans(answer.quantity, _NOTHING_WRITTEN.also(suspect.made_at)):
+        for plan in plans(answer.quantity, _NOTHING_WRITTEN.also(suspect.made_at), key.footing):
             if (
                 not plan.unless_zero
                 and (result := plan.run({suspect.made_at: value}, key)) is not None
@@ -112,12 +121,12 @@ def _with_own_answers(suspect: Suspect, working: Working) -> Iterator[Value]:
     if not suspect.upstream or not working.own:
         return
     key, step = working.version.values, suspect.made_at
-    made = [plan.run(working.own, key) for plan in plans(suspect.way, working.written)]
-    right = [plan.run(working.own, key) for plan in plans(step, working.written)]
+    made = [plan.run(working.own, key) for plan in working.plans(suspect.way)]
+    right = [plan.run(working.own, key) for plan in working.plans(step)]
     for value in dict.fromkeys(made or [key.if_defined(suspect.way)]):
         if value is None or value in right or value == key.if_defined(step):
             continue
-        for plan in plans(working.entry.answer.quantity, working.written.also(step)):
+        for plan in working.plans(working.entry.answer.quantity, also=step):
             if step in plan.reads and not plan.unless_zero:
                 result = plan.run(working.own | {step: value}, key)
                 if result is not None:

@@ -8,12 +8,12 @@ from grader.exercise.model import Answer
 from grader.exercise.version import Version
 from grader.marking.marks import Verdict
 from grader.marking.plans import Plan, Written, plans
-from grader.marking.precision import CARRIED_PLACES, FIGURES, Closeness, closeness
+from grader.marking.precision import CARRIED_PLACES, FIGURES, Closeness, closeness, scales
 from grader.notation.readings import Reading
 from grader.quantities.graph import Quantity
 from grader.stats.numbers import Approximation, Number, as_rational, as_whole
 from grader.stats.rationals import ZERO, magnitude, unit
-from grader.stats.values import Formula, Value, parts, with_parts
+from grader.stats.values import Formula, Selection, Value, parts, with_parts
 
 
 @dataclass(eq=False)
@@ -40,7 +40,7 @@ class Entry:
         if self.value == self.key:
             return
         aimed = parts(self.aimed_at) if self.aimed_at is not None else {}
-        is_scaled = isinstance(self.value, Formula) and self.value.equation
+        is_scaled = len(scales(self.value, self.key)) > 1
         for part, number in parts(self.value).items():
             wanted = parts(self.key).get(part, ZERO)
             slack = ZERO if number == wanted else self._slack(number, wanted)
@@ -76,9 +76,8 @@ class Carried:
     @property
     def is_trivial(self) -> bool:
         """Whether the sources left no work to do, so that following from them proves nothing."""
-        first, *rest = self.boxes
-        one_number_throughout = bool(rest) and all(
-            box.verdict is Verdict.WRONG and box.value == first.value for box in self.boxes
+        one_number_throughout = len(self.boxes) > 1 and all(
+            box.verdict is Verdict.WRONG and box.value == self.boxes[0].value for box in self.boxes
         )
         return one_number_throughout or any(source.is_trivial for source in self.sources)
 
@@ -122,12 +121,16 @@ class Working:
 
     def carried(self, goals: Iterable[Quantity]) -> Iterator[Carried]:
         """What each plan for the goals gives, and how close the entry is to it."""
-        for goal in goals if self.own else ():
-            for plan in plans(goal, self.written):
+        for goal in goals:
+            for plan in self.plans(goal):
                 if not self.is_idle(plan):
                     value = plan.run(self.own, self.version.values)
                     if value is not None:
                         yield self._compare(plan, value)
+
+    def plans(self, goal: Quantity, also: Quantity | None = None) -> tuple[Plan, ...]:
+        written = self.written.also(also) if also else self.written
+        return plans(goal, written, self.version.values.footing)
 
     def is_idle(self, plan: Plan) -> bool:
         entries = (
@@ -142,7 +145,8 @@ class Working:
         typed, precision = self.entry.value, self.entry.answer.precision
         unfriendly = value != self.entry.key and any(source.is_slip for source in sources)
         close = closeness(typed, value, precision, unfriendly=unfriendly)
-        if close is not Closeness.MATCH and (reach := self._reach(plan, value, sources)):
+        may_move = close is not Closeness.MATCH and not isinstance(value, Selection)
+        if may_move and (reach := self._reach(plan, value, sources)):
             nearest = _nearest(typed, value, reach)
             close = max(close, closeness(typed, nearest, precision, unfriendly=unfriendly))
         return Carried(value, close, boxes, sources)

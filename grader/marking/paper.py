@@ -88,7 +88,7 @@ def _explained(version: Version, entry: Entry, judgement: Judgement) -> Mark:
         case Verdict.FOLLOW_THROUGH:
             share = answer.follow_through
         case Verdict.IMPRECISE:
-            share = HALF * answer.follow_through if carried else HALF
+            share = HALF * answer.follow_through if carried and carried.sources else HALF
         case _:
             share = max((suspect.credit for suspect in suspects.values()), default=ZERO)
     worth = _worth(answer)

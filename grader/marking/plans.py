@@ -10,7 +10,8 @@ from functools import lru_cache
 from itertools import islice
 from typing import Any, NamedTuple
 
-from grader.quantities.graph import Evaluation, Quantity, Route, walk
+from grader.quantities.graph import Evaluation, Footing, Quantity, Route, walk
+from grader.quantities.rows import filled_in
 
 MAX_PLANS = 120
 
@@ -41,6 +42,7 @@ class Plan:
     steps: tuple[tuple[Quantity, Quantity | None], ...]
     reads: tuple[Quantity, ...]  # the written quantities that it uses
     unless_zero: tuple[Quantity, ...]
+    looks_up: bool = False
 
     def run(self, own: Mapping[Quantity, Any], key: Evaluation) -> Any:
         """The result, or None where it has no value. What `own` lacks is taken from the key."""
@@ -56,33 +58,37 @@ class Plan:
 
 
 @lru_cache(maxsize=8192)
-def plans(goal: Quantity, written: Written) -> tuple[Plan, ...]:
-    """Those that use at least one of the student's own values."""
+def plans(goal: Quantity, written: Written, footing: Footing) -> tuple[Plan, ...]:
+    """Those that use one of the student's own values, or a printed table."""
     if goal in written.own:
         return (Plan(((goal, goal),), (goal,), ()),)
     routes: dict[Quantity, list[Route]] = {}
+    columns = filled_in(written.all, goal)
 
     def sources(quantity: Quantity) -> list[Quantity]:
         if quantity in written.all:
             return []
         if quantity not in routes:
-            routes[quantity] = list(filter(written.allows, quantity.known_routes))
-        return [*quantity.inputs, *(route.way for route in routes[quantity])]
+            routes[quantity] = list(filter(written.allows, footing.routes(quantity)))
+            routes[quantity] += [columns[quantity]] if quantity in columns else []
+        return [*footing.sources(quantity), *(route.way for route in routes[quantity])]
 
     affected = set(written.own)
     for quantity in walk([goal], sources):
-        if not affected.isdisjoint(sources(quantity)):
+        is_tabled = any(route.looked_up for route in routes.get(quantity, ()))
+        if is_tabled or not affected.isdisjoint(sources(quantity)):
             affected.add(quantity)
     if goal not in affected:
         return ()
     open_routes = {each: routes[each] for each in affected - written.all}
-    found = islice(_choose(goal, written, open_routes, {}), MAX_PLANS)
-    return tuple(plan for plan in found if not written.own.isdisjoint(plan.reads))
+    found = islice(_choose(goal, written, footing, open_routes, {}), MAX_PLANS)
+    return tuple(plan for plan in found if plan.looks_up or not written.own.isdisjoint(plan.reads))
 
 
 def _choose(
     goal: Quantity,
     written: Written,
+    footing: Footing,
     routes: Mapping[Quantity, list[Route]],
     chosen: dict[Quantity, Route | None],
 ) -> Iterator[Plan]:
@@ -92,19 +98,22 @@ def _choose(
         if quantity not in routes or (routes[quantity] and quantity not in chosen):
             return ()
         route = chosen.get(quantity)
-        return (route.way,) if route else quantity.inputs
+        return (route.way,) if route else footing.sources(quantity)
 
     order = list(walk([goal], sources))
     undecided = next((each for each in order if routes.get(each) and each not in chosen), None)
     if undecided is not None:
         for route in (None, *routes[undecided]):
-            yield from _choose(goal, written, routes, {**chosen, undecided: route})
+            yield from _choose(goal, written, footing, routes, {**chosen, undecided: route})
         return
     taken = {each: route for each, route in chosen.items() if route}
     yield Plan(
         tuple(
-            (each, taken[each].way if each in taken else None) for each in order if each in routes
+            (each, taken[each].way if each in taken else footing.ways.get(each))
+            for each in order
+            if each in routes
         ),
         tuple(each for each in order if each in written.all),
         tuple(zero for route in taken.values() for zero in route.unless_zero),
+        any(route.looked_up for route in taken.values()),
     )

@@ -14,7 +14,7 @@ from grader.stats.rationals import (
     round_half_up,
     unit,
 )
-from grader.stats.values import Formula, Value, parts
+from grader.stats.values import Formula, Selection, Value, Vector, parts
 
 FIGURES = 3  # that a rounded answer needs by default
 ENDING_PLACES = 6  # a decimal that ends within these is known in full
@@ -34,7 +34,9 @@ def closeness(
     typed: Value, target: Value, precision: Precision, *, unfriendly: bool = False
 ) -> Closeness:
     """A formula is as close as its farthest coefficient."""
-    if not isinstance(typed, Formula) and not isinstance(target, Formula):
+    if isinstance(typed, Selection):
+        return Closeness.MISS if distance(typed, target) else Closeness.MATCH
+    if isinstance(typed, Number) and isinstance(target, Number):
         return of_numbers(typed, target, precision, unfriendly)
     return max(
         _of_parts(typed, target, scale, precision, unfriendly) for scale in scales(typed, target)
@@ -43,6 +45,8 @@ def closeness(
 
 def scales(typed: Value, target: Value) -> list[Number]:
     """The multiples of the target that the student may have meant."""
+    if isinstance(typed, Vector):
+        return [ONE, -ONE]
     if not (isinstance(typed, Formula) and typed.equation):
         return [ONE]
     wanted = parts(target)
@@ -89,8 +93,9 @@ def of_numbers(typed: Number, target: Number, precision: Precision, unfriendly: 
     if typed == target:
         return Closeness.MATCH
     typed = _without_dust(typed)
-    error, size = abs(typed - target), abs(as_rational(target))
-    if not error or (not _is_whole(typed) and error <= DUST * (size or ONE)):
+    difference: Number = typed - target
+    error, size = abs(difference), abs(as_rational(target))
+    if not error or (not _is_whole(typed) and error <= DUST * (size if size else ONE)):
         return Closeness.MATCH
     amount = precision.amount or ZERO
     match precision.rule:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from grader.exercise.version import Version
-from grader.marking.diagnosis import Finding, closer_than, diagnose
+from grader.marking.diagnosis import Finding, closer_than, diagnose, unfinished
 from grader.marking.entries import Carried, Entry, Working
 from grader.marking.marks import Verdict
 from grader.marking.precision import Closeness, closeness, distance, is_rounded_in_full
@@ -41,6 +41,10 @@ class Rubric:
         return Working.of(entry, self.entries, self.version)
 
     def _try_correct(self, entry: Entry) -> None:
+        if entry.answer.must_be_worked_out and not entry.reading.is_worked_out:
+            entry.verdict, entry.is_trivial = Verdict.WRONG, True
+            self.judgements[entry].findings = [Finding(unfinished(entry.answer), entry.value)]
+            return
         accepted = map(self.version.values.if_defined, entry.answer.accept)
         for key in (entry.key, *(each for each in accepted if each is not None)):
             if entry.value == key or (
@@ -110,18 +114,24 @@ class Rubric:
         return None
 
     def _carry(self, entry: Entry, carried: Carried, verdict: Verdict) -> None:
+        if verdict is Verdict.FOLLOW_THROUGH and not carried.sources:
+            verdict = Verdict.CORRECT  # by way of a printed table
         entry.wrong_sources = _wrong_sources(carried)
         entry.verdict = verdict if len(entry.wrong_sources) < TOO_MANY_WRONG else Verdict.REVIEW
         entry.aimed_at = carried.value
         self.judgements[entry].carried = carried
 
     def _repeated(self, entry: Entry, findings: list[Finding]) -> Carried | None:
-        """A mistake in an unwritten step costs once, however many answers show it."""
+        """A mistake costs once, though it shows in several answers or all down a column."""
         for finding in findings if entry.value else ():
             made = finding.suspect
-            for other, judgement in self.judgements.items() if made.upstream else ():
-                earlier = (each.suspect for each in judgement.findings)
-                if any(each.way is made.way and each.made_at is made.made_at for each in earlier):
+            for other, judgement in self.judgements.items():
+                in_column = entry.answer.column and entry.answer.column == other.answer.column
+                if any(
+                    each.id == made.id
+                    and (in_column or (made.upstream and each.made_at is made.made_at))
+                    for each in (earlier.suspect for earlier in judgement.findings)
+                ):
                     return Carried(finding.value, Closeness.MATCH, (other,), (other,))
         return None
 

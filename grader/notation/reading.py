@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import lru_cache
 
 from grader.notation.arithmetic import Allowance, Worked, work_out
@@ -16,8 +17,17 @@ from grader.notation.labels import (
     with_label_set_off,
     without_trimmings,
 )
+from grader.notation.lists import read_selection, read_vector
 from grader.notation.numerals import literal, thousands_marks
-from grader.notation.readings import Box, FormulaBox, Reading, Readings, Unreadable
+from grader.notation.readings import (
+    Box,
+    FormulaBox,
+    Reading,
+    Readings,
+    SelectionBox,
+    Unreadable,
+    VectorBox,
+)
 from grader.notation.refusals import MAX_LENGTH, MAX_SYMBOLS, Reason, Refused
 from grader.notation.tokens import Tokens, UnknownName, tokens
 from grader.stats.rationals import TooLarge
@@ -26,6 +36,7 @@ _LONGEST_REMEMBERED = 500
 _PLAIN_NUMBER = re.compile(r"(-?)([0-9]{1,20}(?:\.[0-9]{1,20})?)")
 _OPENING = re.compile(r"^(?:['\"=≈∴ ]|よって,?)+")
 _CLOSING = re.compile(r"(?:です|である|になる|となる)?(?:['\",; ]|(?<!\.)\.(?!\.))*+$")
+_ONE_NUMBER = re.compile(r"[-+]?n(?:/[-+]?n)?")
 _EQUALS = re.compile(r"[=≈]+|は,?|(?<=[a-z]) ?~")
 _HEADING = re.compile(rf"({LABEL_START}[^=≈:]*+:)[ =≈]*")
 _SIMPLE = r"-? ?[\d.,]++(?: ?/ ?\d++)?%?"
@@ -47,6 +58,12 @@ def _remembered(typed: str, box: Box) -> Readings:
 
 def _read(typed: str, box: Box) -> Readings:
     try:
+        if isinstance(box, SelectionBox | VectorBox) and not plain_text(_within_limit(typed)):
+            return ()
+        if isinstance(box, SelectionBox):
+            return (read_selection(typed, box),)
+        if isinstance(box, VectorBox):
+            return read_vector(typed, box, read)
         return _plain_number(typed, box) or _readings(typed, box)
     except Refused as refusal:
         return Unreadable(refusal.reason.value)
@@ -134,11 +151,13 @@ def _chain_readings(
         check_lone_number(links[-1])
     # After a slash, a product with no sign may or may not be all below the line.
     doubtful = any(re.search(r"/.*[nv)][vf(]", side.shape) for side in sides)
+    is_worked_out = bool(_ONE_NUMBER.fullmatch(re.sub("[()]", "", sides[-1].shape)))
     refusal = None
     for tight in (False, True)[: 1 + doubtful]:
         worked: list[Worked] = [work_out(side, allowance, tight=tight) for side in sides]
         try:
-            yield chain_reading(worked, box, cut_off=cut_off)
+            reading = chain_reading(worked, box, cut_off=cut_off)
+            yield replace(reading, is_worked_out=is_worked_out)
         except Refused as error:
             refusal = refusal or error
     if refusal:

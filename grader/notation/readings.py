@@ -33,12 +33,27 @@ class FormulaBox(Box):
     equation: bool = False
 
 
+@dataclass(frozen=True, kw_only=True)
+class SelectionBox(Box):
+    """`options` has each name with its other spellings; `lettered` ones go by A, B, … too."""
+
+    options: tuple[tuple[str, tuple[str, ...]], ...]
+    single: bool
+    lettered: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class VectorBox(Box):
+    size: int
+
+
 @dataclass(frozen=True)
 class Reading:
     """`literals` holds each unsigned number as it was typed, with its decimal places."""
 
     value: Value
     literals: tuple[tuple[Rational, int], ...] = ()
+    is_worked_out: bool = True  # it ends in one number or fraction, with no arithmetic left
 
     def places(self, number: Number) -> int | None:
         """The places that `number` was typed with; None if it was worked out, as `1/8` is."""

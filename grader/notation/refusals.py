@@ -27,6 +27,8 @@ class Reason(StrEnum):
     DATE = auto()
     SPREADSHEET_ERROR = auto()
     TOO_LARGE = auto()
+    OPTION = auto()
+    VECTOR = auto()
     UNCLEAR = auto()
     READER_FAULT = auto()
 

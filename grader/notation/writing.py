@@ -19,7 +19,7 @@ from grader.stats.rationals import (
     round_half_up,
     unit,
 )
-from grader.stats.values import Formula, Value, is_exact, parts
+from grader.stats.values import Formula, Selection, Value, Vector, is_exact, parts
 
 SHOWN_FIGURES = 6
 FULL_FIGURES = 17
@@ -111,6 +111,11 @@ class _Plain:
     shorten: bool
 
     def value(self, value: Value) -> str:
+        if isinstance(value, Selection):
+            return ", ".join(map(self.words, value.names)) or self.nothing()
+        if isinstance(value, Vector):
+            separator = ", " if self.mark == "." else "; "
+            return self.bracket(separator.join(map(self.number, value.cells)))
         if not isinstance(value, Formula):
             return self.number(value)
         if value.equation:
@@ -201,6 +206,12 @@ class _Plain:
     def name(self, name: str) -> str:
         return name
 
+    def words(self, text: str) -> str:
+        return text
+
+    def nothing(self) -> str:
+        return "{}"
+
 
 class _Latex(_Plain):
     def product(self, size: str | None, above: list[str], below: list[str]) -> str:
@@ -231,6 +242,12 @@ class _Latex(_Plain):
 
     def name(self, name: str) -> str:
         return name_latex(name)
+
+    def words(self, text: str) -> str:
+        return text_latex(text)
+
+    def nothing(self) -> str:
+        return r"\emptyset"
 
 
 def bracket_latex(text: str) -> str:

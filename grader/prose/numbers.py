@@ -7,8 +7,9 @@ from typing import TypeAlias
 from grader.notation.writing import brief, fixed, latex
 from grader.problems import refusal
 from grader.prose.terms import MAX_PLACES, Rounded
+from grader.stats.numbers import Number
 from grader.stats.rationals import Rational, bit_length, decimal_places
-from grader.stats.values import Formula, Value
+from grader.stats.values import Value
 
 Shown: TypeAlias = Value | Rounded
 
@@ -21,7 +22,7 @@ _AS_ARGUMENT = re.compile(r"(?:[_^]|\\sqrt)\s*$")
 
 def in_words(value: Shown, mark: str) -> str:
     """Markdown."""
-    if isinstance(value, Formula):
+    if not isinstance(value, Rounded | Number):
         return rf"\({latex(value, mark)}\)"
     size = value.value if isinstance(value, Rounded) else value
     if isinstance(size, Rational) and bit_length(size) > MAX_SHOWN_BITS:

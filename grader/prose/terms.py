@@ -10,7 +10,7 @@ from jinja2 import nodes
 from grader.problems import did_you_mean, refusal
 from grader.stats.numbers import Number, as_rational, as_whole
 from grader.stats.rationals import Rational, magnitude, round_half_up
-from grader.stats.values import Formula, Value
+from grader.stats.values import Value
 
 MAX_STEPS = 20_000  # tags, operations and turns of loops in one text
 MAX_TERM_LENGTH = 2000
@@ -204,7 +204,7 @@ def _places_for(number: Rational, figures: int) -> int:
 
 
 def _as_number(value: Known) -> Number:
-    if isinstance(value, Formula | Run | str | bool | tuple):
+    if not isinstance(value, Rounded | Number):
         raise refusal("This needs a number.", "Join words with `~`; they cannot be calculated.")
     return value.value if isinstance(value, Rounded) else value
 

@@ -11,16 +11,17 @@ from itertools import repeat
 from typing import Any
 
 from grader.notation import writing
-from grader.quantities.graph import Quantity, Shape
+from grader.quantities.graph import Mistake, Quantity, Shape
 from grader.quantities.typesetting import Binding, Typeset, Writer
 from grader.stats import numbers
 from grader.stats.columns import Column
 from grader.stats.numbers import Number
 from grader.stats.polynomials import FUNCTIONS, Polynomial
-from grader.stats.rationals import ONE, ZERO, Rational, Undefined
+from grader.stats.rationals import ONE, ZERO, Rational, Undefined, magnitude, round_half_up
 from grader.stats.values import Formula
 
 COMPARISONS = {"<": "<", "<=": r"\le", ">": ">", ">=": r"\ge", "==": "=", "!=": r"\ne"}
+_MAX_DIGITS = 40
 _CONNECTIVES = {"and": r"\land", "or": r"\lor"}
 
 
@@ -36,6 +37,24 @@ def _denominator(number: Number) -> Number:
     if not isinstance(number, Rational):
         raise Undefined("only a fraction has a denominator")
     return Rational(number.denominator)
+
+
+def _digits(count: Number) -> int:
+    whole = numbers.as_whole(count)
+    if whole is None or abs(whole) > _MAX_DIGITS:
+        raise Undefined(f"a count of digits is a whole number up to {_MAX_DIGITS}")
+    return whole
+
+
+def _round(number: Number, places: Number) -> Number:
+    return round_half_up(numbers.as_rational(number), _digits(places))
+
+
+def _to_figures(number: Number, figures: Number) -> Number:
+    if figures < 1:
+        raise Undefined("it rounds to fewer than one significant figure")
+    near = numbers.as_rational(number)
+    return round_half_up(near, _digits(figures) - 1 - magnitude(near))
 
 
 _ON_NUMBERS: dict[str, Callable[..., Number]] = {
@@ -55,6 +74,8 @@ _ON_NUMBERS: dict[str, Callable[..., Number]] = {
     "or": _truth(lambda left, right: left or right),
     "not": _truth(operator.not_),
     "denominator": _denominator,
+    "round": _round,
+    "signif": _to_figures,
     **FUNCTIONS,
 }
 ON_FORMULAS: dict[str, Callable[..., Polynomial]] = {
@@ -172,6 +193,10 @@ class Operation(Term):
             raise Undefined("it mixes a formula with a column")
         columns = (each if isinstance(each, tuple) else repeat(each) for each in inputs)
         return Column(map(numbers.checked, map(function, *columns)))
+
+    def mistakes(self) -> Iterable[Mistake]:
+        if self.operator == "signif":
+            yield Mistake("places_for_figures", Operation("round", self.operands))
 
     def typeset(self, writer: Writer) -> Typeset:
         first, last = self.operands[0], self.operands[-1]

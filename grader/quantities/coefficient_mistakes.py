@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from grader.quantities.arithmetic import Term, added
 from grader.quantities.graph import Mistake
 from grader.quantities.names import ROWS
-from grader.quantities.spread import mixed_divisors
+from grader.quantities.spread import correlation, mixed_divisors
 from grader.quantities.sums import Mean, first_and_last, total
 
 
@@ -31,6 +31,7 @@ def slope_mistakes(x: Term, y: Term, with_intercept: bool) -> Iterable[Mistake]:
     yield Mistake("sum_not_squared", above / (ROWS * sum_xx - sum_x))
     yield Mistake("sign_in_formula", (ROWS * sum_xy + sum_x * sum_y) / below)
     yield Mistake("covariance_for_slope", above / ROWS**2)
+    yield Mistake("correlation_for_slope", correlation(x, y))
 
 
 def intercept_mistakes(y: Term, slopes: Sequence[tuple[Term, Term]]) -> Iterable[Mistake]:

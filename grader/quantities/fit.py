@@ -125,6 +125,7 @@ class Component(Term):
 class Coefficient(Term):
     fit: Fit
     at: int
+    title = "coefficient"
 
     @property
     def name(self) -> str:

@@ -6,7 +6,7 @@ Routes and mistakes are themselves quantities, so every walk over the graph serv
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from enum import Enum
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar
@@ -28,6 +28,8 @@ class Shape(Enum):
     NUMBER = "a number"
     COLUMN = "a column"
     FORMULA = "a formula"
+    SELECTION = "a choice or a set of names"
+    VECTOR = "a vector"
     TEXT = "a piece of text"
     TEXT_COLUMN = "a column of text"
     WORKING = "part of a calculation"
@@ -46,6 +48,7 @@ class Route:
     earlier_only: bool = False  # `back_from` must also come earlier on the sheet
     any_of: tuple[Quantity, ...] = ()
     unless_zero: tuple[Quantity, ...] = ()  # a 0 in one of these makes the route prove nothing
+    looked_up: bool = False  # from a printed table: right, though not quite the key
 
 
 @dataclass(frozen=True)
@@ -61,7 +64,7 @@ class _Interned(type):
 
     def __call__(cls, *arguments: Any, **keywords: Any) -> Any:
         node = super().__call__(*arguments, **keywords)
-        key = (cls, *(_identity(getattr(node, field.name)) for field in fields(node)))
+        key = (cls, *(_identity(getattr(node, each.name)) for each in fields(node)))
         return _Interned._nodes.setdefault(key, node)
 
 
@@ -78,6 +81,7 @@ class Quantity(metaclass=_Interned):
     named: ClassVar[bool] = True
     # A sum or count of whole numbers is never a rounded number.
     tally: ClassVar[bool] = False
+    title: ClassVar[str] = "named"  # of its step; completes the message key `step.TITLE`
 
     @cached_property
     def shape(self) -> Shape:
@@ -133,16 +137,45 @@ class Quantity(metaclass=_Interned):
             raise refusal(what, "Work it out in fewer steps.")
 
 
+@dataclass(frozen=True, eq=False)
+class Footing:
+    """Where the graph starts. From a table every quantity goes by its definition.
+
+    From summary figures some go other `ways`, only those `in_reach` have a value, and the
+    `settled` ones are reached by no route but that.
+    """
+
+    ways: Mapping[Quantity, Quantity] = field(default_factory=dict)
+    in_reach: frozenset[Quantity] | None = None
+    settled: frozenset[Quantity] = frozenset()
+
+    def sources(self, quantity: Quantity) -> tuple[Quantity, ...]:
+        return (self.ways[quantity],) if quantity in self.ways else quantity.inputs
+
+    def routes(self, quantity: Quantity) -> Iterable[Route]:
+        if self.in_reach is None:
+            return quantity.known_routes
+        if quantity in self.settled:
+            return ()
+        return (route for route in quantity.known_routes if route.way in self.in_reach)
+
+
+ON_A_TABLE = Footing()
+
+
 class Evaluation:
     """The graph's values for one set of numbers, each computed when first asked for."""
 
-    def __init__(self, known: Mapping[Quantity, Any]) -> None:
+    def __init__(self, known: Mapping[Quantity, Any], footing: Footing = ON_A_TABLE) -> None:
         self._values = dict(known)
+        self.footing = footing
 
     def __call__(self, quantity: Quantity) -> Any:
         value = self._values.get(quantity)
         if value is None:
-            value = self._values[quantity] = quantity.compute(*map(self, quantity.inputs))
+            way = self.footing.ways.get(quantity)
+            value = self(way) if way else quantity.compute(*map(self, quantity.inputs))
+            self._values[quantity] = value
         return value
 
     def if_defined(self, quantity: Quantity) -> Any:

@@ -5,14 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, ClassVar
+from typing import Any
 
 from grader.notation.writing import name_latex
 from grader.quantities.arithmetic import Term
 from grader.quantities.graph import Quantity, Shape
-from grader.quantities.steps import Step, Words
-from grader.quantities.typesetting import Binding, Typeset, Writer
-from grader.stats.numbers import as_whole
+from grader.quantities.steps import Step
+from grader.quantities.typesetting import Typeset, Writer
 from grader.stats.rationals import Undefined
 
 
@@ -28,7 +27,7 @@ class Datum(Term):
         return self.holds
 
     def compute(self, *inputs: Any) -> Any:
-        raise Undefined(f"`{self.name}` is not known")
+        raise Undefined(f"the givens do not tell enough about `{self.name}`")
 
     def typeset(self, writer: Writer) -> Typeset:
         return Typeset(name_latex(self.name))
@@ -40,8 +39,6 @@ ROWS = Datum("n")
 @dataclass(frozen=True, eq=False, repr=False)
 class Defined(Term):
     """A named quantity that is a formula over others. Its step is that formula, filled in."""
-
-    title: ClassVar[str]  # completes the message key `step.TITLE`
 
     @property
     def definition(self) -> Term:
@@ -59,8 +56,8 @@ class Defined(Term):
         return inputs[0]
 
     def explain(self, writer: Writer) -> Iterable[Step]:
-        if self.shape in (Shape.NUMBER, Shape.FORMULA):
-            yield Step(Words(f"step.{self.title}"), (writer.chain(self, self.definition),))
+        if self.shape is not Shape.COLUMN:
+            yield writer.step(self, self.definition)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -69,7 +66,6 @@ class Named(Defined):
 
     name: str
     expression: Term
-    title = "named"
 
     @property
     def definition(self) -> Term:
@@ -77,29 +73,3 @@ class Named(Defined):
 
     def typeset(self, writer: Writer) -> Typeset:
         return Typeset(name_latex(self.name))
-
-
-@dataclass(frozen=True, eq=False, repr=False)
-class Cell(Term):
-    """`x[1]`, the first row of a column."""
-
-    column: Term
-    row: Term
-
-    @cached_property
-    def shape(self) -> Shape:
-        return Shape.TEXT if self.column.shape is Shape.TEXT_COLUMN else Shape.NUMBER
-
-    @cached_property
-    def inputs(self) -> tuple[Quantity, ...]:
-        return (self.column, self.row)
-
-    def compute(self, *inputs: Any) -> Any:
-        column, row = inputs[0], as_whole(inputs[1])
-        if row is None or not 1 <= row <= len(column):
-            raise Undefined(f"the rows are numbered from 1 to {len(column)}")
-        return column[row - 1]
-
-    def typeset(self, writer: Writer) -> Typeset:
-        column = writer(self.column, Binding.ATOM)
-        return Typeset(f"{f'({column})' if '_{' in column else column}_{{{writer(self.row)}}}")

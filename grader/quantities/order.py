@@ -2,18 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 from grader.notation.writing import function_latex
-from grader.quantities.arithmetic import Term
+from grader.problems import refusal
+from grader.quantities.arithmetic import Constant, Term
 from grader.quantities.graph import Mistake, Quantity
 from grader.quantities.steps import Block, Chain, Step, Words
 from grader.quantities.sums import Mean
 from grader.quantities.typesetting import Typeset, Writer
-from grader.stats.numbers import Number
+from grader.stats.numbers import Number, as_whole
+from grader.stats.rationals import Rational, Undefined, floor
 
 _MAX_LISTED = 24
 
@@ -22,33 +24,67 @@ def middle(cells: Sequence[Number]) -> Number:
     return (cells[(len(cells) - 1) // 2] + cells[len(cells) // 2]) / 2
 
 
-_PICKS = {
-    "min": lambda cells: min(cells),
-    "max": lambda cells: max(cells),
+def _quartile(cells: Sequence[Number], which: int, with_median: bool = False) -> Number:
+    """The median of a half. An odd column's middle value belongs to neither half."""
+    ordered, half = sorted(cells), (len(cells) + with_median) // 2
+    if not half:
+        raise Undefined("quartiles need at least two rows")
+    return middle(ordered[:half] if which == 1 else ordered[-half:])
+
+
+def _interpolated(cells: Sequence[Number], which: int, padding: int) -> Number:
+    """At the position which/4 of the way along the rows, with `padding` rows added at each end."""
+    ordered = sorted(cells)
+    position = Rational(which * (len(cells) - 1 + 2 * padding), 4) - padding
+    below = min(max(floor(position), 0), len(cells) - 1)
+    above = min(below + 1, len(cells) - 1)
+    return ordered[below] + (ordered[above] - ordered[below]) * (position - below)
+
+
+_PICKS: dict[str, Callable[..., Number]] = {
+    "min": min,
+    "max": max,
     "median": lambda cells: middle(sorted(cells)),
     "middle": middle,
+    "quartile": _quartile,
+    "inclusive": partial(_quartile, with_median=True),
+    "interpolated": partial(_interpolated, padding=0),
+    "padded": partial(_interpolated, padding=1),
 }
+
+
+def quartile(column: Term, which: Term) -> Term:
+    whole = as_whole(which.compute()) if isinstance(which, Constant) else None
+    if whole not in (1, 2, 3):
+        raise refusal("A quartile is number 1, 2 or 3.", "Write it like `quartile(x, 1)`.")
+    return Pick("median", column) if whole == 2 else Pick("quartile", column, (whole,))
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Pick(Term):
     function: str
     column: Term
+    which: tuple[int, ...] = ()
 
     @cached_property
     def inputs(self) -> tuple[Quantity, ...]:
         return (self.column,)
 
     def compute(self, *inputs: Any) -> Any:
-        return _PICKS[self.function](inputs[0])
+        return _PICKS[self.function](inputs[0], *self.which)
 
     def mistakes(self) -> Iterable[Mistake]:
         if self.function == "median":
             yield Mistake("not_sorted", Pick("middle", self.column))
             yield Mistake("mean_for_median", Mean(self.column))
+        if self.function == "quartile":
+            yield Mistake("median_in_halves", Pick("inclusive", self.column, self.which))
+            yield Mistake("interpolated_quartile", Pick("interpolated", self.column, self.which))
+            yield Mistake("interpolated_quartile", Pick("padded", self.column, self.which))
 
     def typeset(self, writer: Writer) -> Typeset:
-        return Typeset(function_latex(self.function, writer(self.column)))
+        name = f"Q_{{{self.which[0]}}}" if self.which else ""
+        return Typeset(name + function_latex("" if name else self.function, writer(self.column)))
 
     def explain(self, writer: Writer) -> Iterable[Step]:
         result = Chain((writer(self), *writer.result(self)))

@@ -19,15 +19,17 @@ from grader.quantities.arithmetic import (
     substitute,
 )
 from grader.quantities.graph import Mistake, Quantity, Route, Shape
-from grader.quantities.names import ROWS, Cell, Defined, Named
+from grader.quantities.names import ROWS, Defined, Named
+from grader.quantities.rows import Cell, RunningTotal
 from grader.quantities.steps import Block, Chain, Grid, Step, Words
 from grader.quantities.typesetting import Binding, Typeset, Writer
 from grader.stats import columns
-from grader.stats.numbers import as_whole
-from grader.stats.rationals import Rational
+from grader.stats.numbers import Number, as_whole
+from grader.stats.rationals import Rational, decimal_places
 
 MAX_GRID_COLUMNS = 10
 MAX_GRID_ROWS = 14
+MAX_GRID_DENOMINATOR = 100
 
 
 def total(term: Term) -> Term:
@@ -142,7 +144,7 @@ def subscript(writer: Writer, *terms: Term) -> str:
 def explain_sums(sums: Sequence[Sum], writer: Writer) -> Step:
     """One table for them all, with a column for each product, as it is done by hand."""
     summed = {each: _summand(each) for each in sorted(sums, key=lambda each: len(each.pair))}
-    plain = [leaf for term in summed.values() for leaf in _behind(term)]
+    plain = [leaf for term in summed.values() for leaf in behind(term)]
     factors = [factor for each in sums for factor in each.pair]
     shown = [
         term
@@ -164,10 +166,7 @@ def grid(shown: Sequence[Term], writer: Writer, totals: tuple[str, ...] = ()) ->
     cells = [writer.values(term) for term in shown]
 
     def row(at: int) -> tuple[str, ...]:
-        return tuple(
-            writing.text_latex(cell) if isinstance(cell, str) else writer.number(cell).latex
-            for cell in (column[at] for column in cells)
-        )
+        return tuple(_cell_latex(column[at], writer) for column in cells)
 
     count = len(cells[0])
     if count <= MAX_GRID_ROWS:
@@ -177,15 +176,29 @@ def grid(shown: Sequence[Term], writer: Writer, totals: tuple[str, ...] = ()) ->
     return Grid(tuple(map(writer, shown)), tuple(rows), totals)
 
 
+def _cell_latex(cell: Number | str, writer: Writer) -> str:
+    if isinstance(cell, str):
+        return writing.text_latex(cell)
+    if isinstance(cell, Rational) and cell.denominator > MAX_GRID_DENOMINATOR:
+        return (
+            writing.rounded_latex(cell, writer.mark)
+            if decimal_places(cell, 12) is None
+            else writer.number(cell).latex
+        )
+    return writer.number(cell).latex
+
+
 def first_and_last(column: Term) -> tuple[Term, Term]:
     return Cell(column, UNIT), Cell(column, ROWS)
 
 
-def _behind(term: Term) -> Iterable[Term]:
+def behind(term: Term) -> Iterable[Term]:
     """The operands, and before a column such as the residuals those that it is worked from."""
     for leaf in operands_of(term):
         if isinstance(leaf, Defined) and not isinstance(leaf, Named) and leaf.shape is Shape.COLUMN:
-            yield from _behind(leaf.definition)
+            yield from behind(leaf.definition)
+        elif isinstance(leaf, RunningTotal):
+            yield from behind(leaf.column)
         yield leaf
 
 

@@ -11,6 +11,8 @@ from typing import Any
 
 from grader.quantities.graph import Evaluation, Quantity, Shape, by_any_route, walk
 from grader.quantities.names import ROWS, Named
+from grader.quantities.rows import Cell
+from grader.quantities.sums import total
 from grader.stats.columns import Column
 from grader.stats.numbers import Number, as_rational
 from grader.stats.rationals import Rational, magnitude, unit
@@ -38,8 +40,10 @@ def find_twins(
 ) -> dict[Quantity, tuple[Quantity, ...]]:
     """For each asked quantity: itself, then the quantities that always have its value."""
     twins = {quantity: [quantity] for quantity in asked}
+    # A column that is filled in may be summed next, under whatever name.
+    totals = [total(each.column) for each in twins if isinstance(each, Cell)]
     by_value = defaultdict(list)
-    for quantity in walk([*twins, *others], by_any_route):
+    for quantity in walk([*twins, *others, *totals], by_any_route):
         if quantity.named and quantity.inputs and quantity.shape is Shape.NUMBER:
             value = generic.if_defined(quantity)
             # A count or a rounded number that did not move may equal another by chance.

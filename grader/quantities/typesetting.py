@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 from grader.notation import writing
 from grader.quantities.graph import Evaluation, Quantity, Shape
-from grader.quantities.steps import Chain
+from grader.quantities.steps import Chain, Step, Words
 from grader.stats.numbers import Surd
 from grader.stats.rationals import Rational, decimal_places
-from grader.stats.values import Formula, Value
+from grader.stats.values import Value
 
 
 class Binding(IntEnum):
@@ -53,7 +53,9 @@ class Writer:
         return value
 
     def number(self, value: Value) -> Typeset:
-        latex = writing.latex(value, self.mark, decimal=self.decimal)
+        # Nobody works by hand with a fraction such as 441/25.
+        is_long = isinstance(value, Rational) and value.denominator > 20 and abs(value) > 1
+        latex = writing.latex(value, self.mark, decimal=self.decimal or is_long)
         if " + " in latex or " - " in latex:
             return Typeset(latex, Binding.SUM)
         if latex.startswith("-"):
@@ -69,11 +71,16 @@ class Writer:
         latex = self.number(value).latex
         if not writing.is_shown_in_full(value):
             return [rf"\approx {latex}"]
-        if isinstance(value, Formula) or not (isinstance(value, Surd) or "\\frac" in latex):
+        if not isinstance(value, Rational | Surd) or not (
+            isinstance(value, Surd) or "\\frac" in latex
+        ):
             return [f"= {latex}"]
         if isinstance(value, Rational) and decimal_places(value, 6) is not None:
             return [f"= {latex}", f"= {writing.latex(value, self.mark, decimal=True)}"]
         return [f"= {latex}", rf"\approx {writing.rounded_latex(value, self.mark)}"]
+
+    def step(self, quantity: Quantity, way: Quantity) -> Step:
+        return Step(Words(f"step.{quantity.title}"), (self.chain(quantity, way),))
 
     def chain(self, quantity: Quantity, way: Quantity) -> Chain:
         """symbol = formula = formula with numbers = value, leaving out what only repeats."""

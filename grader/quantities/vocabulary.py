@@ -5,12 +5,13 @@ from dataclasses import dataclass
 from functools import partial
 
 from grader.problems import refusal
-from grader.quantities.arithmetic import Operation, Term
+from grader.quantities.arithmetic import Constant, Operation, Term
 from grader.quantities.equations import Derivative, Loss, NormalEquation
 from grader.quantities.fit import Coefficient, Fit
 from grader.quantities.graph import Shape
+from grader.quantities.inference import CriticalValue, PValue
 from grader.quantities.model import Model, column_name
-from grader.quantities.order import Pick
+from grader.quantities.order import Pick, quartile
 from grader.quantities.residuals import (
     Determination,
     ErrorVariance,
@@ -19,11 +20,14 @@ from grader.quantities.residuals import (
     ResidualSquares,
     StandardError,
 )
+from grader.quantities.rows import RunningTotal
 from grader.quantities.spread import Deviation, Variance, correlation, covariance
 from grader.quantities.sums import Mean, total
 from grader.stats.polynomials import FUNCTIONS as ELEMENTARY
+from grader.stats.rationals import ZERO
 
 _COLUMN = (Shape.COLUMN,)
+_NUMBER = (Shape.NUMBER,)
 _FIGURES = (Shape.NUMBER, Shape.COLUMN)
 
 
@@ -34,6 +38,7 @@ class Function:
     example: str
     takes: tuple[tuple[Shape, ...], ...]
     build: Callable[..., Term]
+    defaults: tuple[Term, ...] = ()  # for the last arguments
 
 
 def _operation(operator: str) -> Callable[..., Term]:
@@ -69,6 +74,12 @@ FUNCTIONS: dict[str, Function] = {
         for name in ELEMENTARY
     },
     "denominator": Function("denominator(a)", (_FIGURES,), _operation("denominator")),
+    "round": Function("round(a, 2)", (_FIGURES, _NUMBER), _operation("round"), (Constant(ZERO),)),
+    "signif": Function("signif(a, 3)", (_FIGURES, _NUMBER), _operation("signif")),
+    "quartile": Function("quartile(x, 1)", (_COLUMN, _NUMBER), quartile),
+    "t_quantile": Function("t_quantile(0.975, n - 2)", (_NUMBER, _NUMBER), CriticalValue),
+    **of_coefficient("p_value", PValue),
+    **_of_column("cumsum", RunningTotal),
     **_of_column("sum", total),
     **_of_column("mean", Mean),
     **_of_column("median", partial(Pick, "median")),

@@ -12,8 +12,9 @@ from grader.notation.writing import is_shown_in_full, latex, rounded_latex
 from grader.prose.markdown import to_html
 from grader.render.steps import breakable, step_html
 from grader.render.typesetter import Typesetter
+from grader.stats.numbers import Number
 from grader.stats.rationals import Rational, decimal_places
-from grader.stats.values import Formula, Value
+from grader.stats.values import Value
 
 KEPT_VERSIONS = 16  # a quiz can have thousands
 ENDING_PLACES = 6
@@ -77,7 +78,7 @@ class VersionParts:
         """LaTeX of a value; a fraction or a root is followed by its decimal."""
         mark = self.setter.mark
         exact = latex(value, mark, decimal=self.version.in_decimals)
-        if isinstance(value, Formula):
+        if not isinstance(value, Number):
             return exact
         if not is_shown_in_full(value):
             return rf"\approx {exact}"

@@ -1,7 +1,7 @@
 """`results.json`: all that a later run, or a gradebook, needs to know of a marked class."""
 
 import json
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -14,6 +14,7 @@ from grader.problems import Place, refusal
 from grader.results.record import MarkedClass, MarkedStudent, exact_points
 from grader.results.rulings import Case, Rulings
 from grader.results.statistics import awaits_review, open_answers
+from grader.sheets.json_lines import json_lines
 from grader.stats.rationals import Rational
 
 FORMAT = 1
@@ -129,21 +130,9 @@ def store_results(
         "files": files,
     }
     with path.open("w", encoding="utf-8", newline="\n") as file:
-        file.writelines(json_lines(head, map(_student, marked.students), only_ascii=False))
-
-
-def json_lines(
-    head: Mapping[str, Any], students: Iterable[Mapping[str, Any]], only_ascii: bool
-) -> Iterator[str]:
-    """One JSON object, a student to a line, so that a long class is never in memory as text."""
-    encode = json.JSONEncoder(ensure_ascii=only_ascii).encode
-    yield "{\n"
-    for key, value in head.items():
-        yield f" {encode(key)}: {encode(value)},\n"
-    yield ' "students": ['
-    for index, student in enumerate(students):
-        yield f"{',' if index else ''}\n  {encode(student)}"
-    yield "\n ]\n}\n"
+        file.writelines(
+            json_lines(head, "students", map(_student, marked.students), only_ascii=False)
+        )
 
 
 def _ruling(case: Case, ruling: Ruling) -> dict[str, Any]:
@@ -181,7 +170,9 @@ def _mark(mark: Mark) -> dict[str, Any]:
 
 def printed_json(marked: MarkedClass) -> Iterator[str]:
     """What `--json` prints: the stored students with points as numbers, in ASCII for any locale."""
-    return json_lines({"absent": marked.absent}, map(_printed, marked.students), only_ascii=True)
+    return json_lines(
+        {"absent": marked.absent}, "students", map(_printed, marked.students), only_ascii=True
+    )
 
 
 def _printed(student: MarkedStudent) -> dict[str, Any]:

@@ -2,11 +2,14 @@
 
 import os
 import shutil
+import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 from grader.problems import Place, refusal
+
+LOCK_SECONDS = 30
 
 
 @contextmanager
@@ -52,6 +55,23 @@ def whole_folder(path: Path) -> Iterator[Path]:
         _swap(draft, target)
     finally:
         shutil.rmtree(draft, ignore_errors=True)
+
+
+@contextmanager
+def alone_in(folder: Path) -> Iterator[None]:
+    """Keep a second command out while this one changes the folder.
+
+    SQLite's lock works on every system, and ends with the process however that ends.
+    """
+    path = folder / ".lock"
+    path.touch()
+    with closing(sqlite3.connect(path, timeout=LOCK_SECONDS)) as lock:
+        try:
+            lock.execute("BEGIN EXCLUSIVE")
+        except sqlite3.Error as error:
+            what = f"This folder cannot be changed just now ({error})."
+            raise refusal(what, "Let the other command finish.", Place(str(folder))) from error
+        yield
 
 
 def restore_folder(path: Path) -> None:

@@ -26,10 +26,10 @@ class Column:
 def write_csv(path: Path, rows: Iterable[Sequence[str | Decimal]]) -> None:
     """With a byte order mark, without which Excel takes UTF-8 for the local code page."""
     with path.open("w", encoding="utf-8-sig", newline="") as file:
-        csv.writer(file).writerows([_inert(cell) for cell in row] for row in rows)
+        csv.writer(file).writerows([inert(cell) for cell in row] for row in rows)
 
 
-def _inert(cell: str | Decimal) -> str:
+def inert(cell: str | Decimal) -> str:
     """A spreadsheet would run text that begins like a formula; an apostrophe stops it."""
     if isinstance(cell, Decimal):
         return f"{cell:f}"

@@ -6,6 +6,7 @@ from typing import Any, TypeAlias
 
 from grader.stats.numbers import Approximation, Number
 from grader.stats.polynomials import CONSTANT, Polynomial
+from grader.stats.rationals import ONE
 
 
 @dataclass(frozen=True)
@@ -20,19 +21,41 @@ class Formula:
     equation: bool = False
 
 
-Value: TypeAlias = Number | Formula
+@dataclass(frozen=True)
+class Selection:
+    """A set of names, in the order in which they were offered; one name if `single`."""
+
+    names: tuple[str, ...]
+    single: bool = False
+
+
+@dataclass(frozen=True)
+class Vector:
+    """A direction, such as a principal component: its negative is the same answer."""
+
+    cells: tuple[Number, ...]
+
+
+Value: TypeAlias = Number | Formula | Selection | Vector
 
 
 def parts(value: Value) -> Mapping[Any, Number]:
     """The numbers that a value is made of. One that is not listed is 0."""
-    return value.polynomial.terms if isinstance(value, Formula) else {CONSTANT: value}
+    if isinstance(value, Formula):
+        return value.polynomial.terms
+    if isinstance(value, Selection):
+        return dict.fromkeys(value.names, ONE)
+    return dict(enumerate(value.cells)) if isinstance(value, Vector) else {CONSTANT: value}
 
 
 def with_parts(value: Value, changed: Mapping[Any, Number]) -> Value:
     """The same kind of value, with some of its `parts` changed."""
+    merged = {**parts(value), **changed}
     if isinstance(value, Formula):
-        return replace(value, polynomial=Polynomial({**parts(value), **changed}.items()))
-    return changed[CONSTANT]
+        return replace(value, polynomial=Polynomial(merged.items()))
+    if isinstance(value, Selection):
+        return replace(value, names=tuple(name for name, held in merged.items() if held))
+    return Vector(tuple(merged.values())) if isinstance(value, Vector) else merged[CONSTANT]
 
 
 def is_exact(value: Value) -> bool:

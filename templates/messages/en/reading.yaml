@@ -14,3 +14,5 @@ review.spreadsheet_error: This is a spreadsheet's error message. It may have rep
 review.too_large: This is too long or too large to work out automatically.
 review.unclear: This could not be read with certainty as a number or formula.
 review.reader_fault: The program failed to read this answer. That is not your fault.
+review.option: 'This does not name the options clearly. Write each one''s letter or name.'
+review.vector: 'This could not be read as a vector of the right length. Write its numbers in brackets, with semicolons between them.'

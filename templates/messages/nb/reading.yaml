@@ -14,3 +14,5 @@ review.spreadsheet_error: Dette er en feilmelding fra et regneark. Den kan ha er
 review.too_large: Dette er for langt eller for stort til å regnes ut automatisk.
 review.unclear: Dette kunne ikke leses sikkert som et tall eller en formel.
 review.reader_fault: Programmet klarte ikke å lese dette svaret. Det er ikke din feil.
+review.option: 'Det er uklart hvilke alternativer dette er. Skriv bokstaven eller navnet til hvert av dem.'
+review.vector: 'Dette kunne ikke leses som en vektor med riktig lengde. Skriv tallene i parentes, med semikolon mellom dem.'

@@ -9,31 +9,36 @@ from grader.cli import options
 from grader.cli.console import say
 
 
-@click.command()
+@click.command("solve")
 @click.argument("exercise")
 @click.option("-o", "--output", type=options.FILE, metavar="FILE", help="Write it as a web page.")
 @click.option("--json", "as_json", is_flag=True, help="Print the keys as JSON.")
+@click.option("--variant", metavar="CODE", help="Of a quiz: which code, or which student.")
 @options.data
 @options.templates
-def solve(
-    exercise: str, output: Path | None, as_json: bool, data: Path | None, templates: Path | None
+def command(
+    exercise: str,
+    output: Path | None,
+    as_json: bool,
+    variant: str | None,
+    data: Path | None,
+    templates: Path | None,
 ) -> None:
     """Print the worked solution.
 
-    EXERCISE is a file or the name of a shipped exercise.
+    EXERCISE is a file, the name of a shipped exercise, or a quiz.
 
     \b
     Examples:
       grader solve car-price
       grader solve my-exercise.yaml -o solution.html
+      grader solve week3 --variant KQWMT
     """
     from grader.exercise.keys import keys_as_json
-    from grader.exercise.loading import load_exercise
-    from grader.exercise.version import Version
-    from grader.jobs.solve import write_solution
+    from grader.jobs.solve import open_version, write_solution
     from grader.render.solution import solution_text
 
-    version = Version(load_exercise(exercise, data))
+    version = open_version(exercise, variant, data)
     if output:
         write_solution(version, output, templates)
         say(f"The worked solution is in {output}.", err=as_json)

@@ -20,7 +20,7 @@ def _columns(_: click.Context, __: click.Parameter, pairs: tuple[str, ...]) -> d
     return columns
 
 
-@click.command()
+@click.command("grade")
 @click.argument("exercise")
 @click.argument("answers", nargs=-1, required=True, type=options.FILE)
 @click.option("-o", "--output", type=options.FILE, metavar="RESULTS", help="The folder [results].")
@@ -44,7 +44,7 @@ def _columns(_: click.Context, __: click.Parameter, pairs: tuple[str, ...]) -> d
 @click.option("--sheet", metavar="NAME", help="Read only this sheet of a workbook.")
 @options.data
 @options.templates
-def grade(
+def command(
     exercise: str,
     answers: tuple[Path, ...],
     output: Path | None,

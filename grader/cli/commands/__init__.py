@@ -1,0 +1,1 @@
+"""One file to a command, named like it. Each imports what it needs when it runs."""

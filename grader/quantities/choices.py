@@ -1,0 +1,68 @@
+"""An answer that is picked from a list, by conditions on the numbers."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+from grader.notation.writing import name_latex, text_latex
+from grader.quantities.arithmetic import Term
+from grader.quantities.graph import Quantity, Shape
+from grader.quantities.steps import Block, Chain, Step, Words
+from grader.quantities.typesetting import Typeset, Writer
+from grader.stats.rationals import Undefined
+from grader.stats.values import Selection
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Selecting(Term):
+    """A quantity whose value is a `Selection`."""
+
+    @cached_property
+    def shape(self) -> Shape:
+        return Shape.SELECTION
+
+    @property
+    def offered(self) -> tuple[str, ...]:
+        """Every name that the value can hold."""
+        raise NotImplementedError
+
+    def worked_from(self) -> Iterable[Quantity]:
+        """With so few values to land on, any earlier mistake would seem to explain a wrong one."""
+        return ()
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Choice(Selecting):
+    name: str
+    options: tuple[str, ...]
+    conditions: tuple[Term, ...]
+    single: bool
+
+    @property
+    def offered(self) -> tuple[str, ...]:
+        return self.options
+
+    @cached_property
+    def inputs(self) -> tuple[Quantity, ...]:
+        return self.conditions
+
+    def compute(self, *inputs: Any) -> Any:
+        held = tuple(option for option, holds in zip(self.options, inputs, strict=True) if holds)
+        if self.single and len(held) != 1:
+            raise Undefined(f"exactly one condition must hold, and {len(held)} do")
+        return Selection(held, self.single)
+
+    def typeset(self, writer: Writer) -> Typeset:
+        return Typeset(name_latex(self.name))
+
+    def explain(self, writer: Writer) -> Iterable[Step]:
+        filled = replace(writer, substituting=True)
+        blocks: list[Block] = []
+        for option, condition in zip(self.options, self.conditions, strict=True):
+            holds = "step.choice.holds" if writer.value(condition) else "step.choice.fails"
+            blocks.append(Words(holds, {"option": text_latex(option)}))
+            blocks.append(Chain((writer(condition), rf"\iff {filled(condition)}")))
+        yield Step(Words("step.choice"), tuple(blocks))

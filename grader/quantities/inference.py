@@ -1,0 +1,115 @@
+"""Tests and intervals for a coefficient."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from grader.quantities.arithmetic import Constant, Operation, Term
+from grader.quantities.fit import Coefficient
+from grader.quantities.graph import Mistake, Quantity, Route
+from grader.quantities.names import Defined
+from grader.quantities.residuals import StandardError, degrees_of_freedom
+from grader.quantities.steps import Chain, Step, Words
+from grader.quantities.typesetting import Binding, Typeset, Writer
+from grader.stats import student_t
+from grader.stats.rationals import Rational
+from grader.stats.values import Value
+
+_TABLE_PLACES = (3, 2, 4)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class TStatistic(Defined):
+    coefficient: Coefficient
+    title = "t"
+
+    @property
+    def definition(self) -> Term:
+        return self.coefficient / StandardError(self.coefficient)
+
+    def is_trivial(self, wrong: Value, key: Value) -> bool:
+        return not wrong
+
+    def typeset(self, writer: Writer) -> Typeset:
+        return Typeset(f"t_{{{self.coefficient.typeset(writer).latex}}}")
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class PValue(Defined):
+    coefficient: Coefficient
+    title = "p_value"
+
+    @property
+    def definition(self) -> Term:
+        return Tails(TStatistic(self.coefficient), degrees_of_freedom(self.coefficient.fit))
+
+    def mistakes(self) -> Iterable[Mistake]:
+        t, freedom = TStatistic(self.coefficient), degrees_of_freedom(self.coefficient.fit)
+        yield Mistake("one_sided", self.definition / 2)
+        yield Mistake("degrees_of_freedom", Tails(t, freedom + 1))
+
+    def typeset(self, writer: Writer) -> Typeset:
+        return Typeset(f"p_{{{self.coefficient.typeset(writer).latex}}}")
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Tails(Term):
+    t: Term
+    degrees: Term
+    named = False
+
+    @cached_property
+    def inputs(self) -> tuple[Quantity, ...]:
+        return (self.t, self.degrees)
+
+    def compute(self, *inputs: Any) -> Any:
+        return student_t.two_sided_p(*inputs)
+
+    def typeset(self, writer: Writer) -> Typeset:
+        return Typeset(rf"P(|T_{{{writer(self.degrees)}}}| \ge {writer(abs(self.t))})")
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class TQuantile(Term):
+    probability: Term
+    degrees: Term
+    named = False
+
+    @cached_property
+    def inputs(self) -> tuple[Quantity, ...]:
+        return (self.probability, self.degrees)
+
+    def compute(self, *inputs: Any) -> Any:
+        return student_t.quantile(*inputs)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class CriticalValue(Defined):
+    """A quantile of t, as people use it: computed, or read from a printed table."""
+
+    probability: Term
+    degrees: Term
+
+    @property
+    def definition(self) -> Term:
+        return TQuantile(self.probability, self.degrees)
+
+    def routes(self) -> Iterable[Route]:
+        for places in _TABLE_PLACES:
+            printed = Operation("round", (self.definition, Constant(Rational(places))))
+            yield Route(printed, looked_up=True)
+
+    def mistakes(self) -> Iterable[Mistake]:
+        yield Mistake("one_sided", TQuantile(2 * self.probability - 1, self.degrees))
+        yield Mistake("degrees_of_freedom", TQuantile(self.probability, self.degrees + 1))
+        yield Mistake("normal_for_t", TQuantile(self.probability, Constant(Rational(10**5))))
+
+    def typeset(self, writer: Writer) -> Typeset:
+        where = writer.comma().join(writer(each, Binding.SUM) for each in self.definition.inputs)
+        return Typeset(f"t_{{{where}}}")
+
+    def explain(self, writer: Writer) -> Iterable[Step]:
+        yield Step(Words("step.t_quantile"), (Chain((writer(self), *writer.result(self))),))

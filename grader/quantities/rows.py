@@ -1,0 +1,119 @@
+"""Single rows of a column, and columns that people fill in a row at a time."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import accumulate
+from typing import Any
+
+from grader.notation.writing import function_latex
+from grader.quantities.arithmetic import Constant, Term
+from grader.quantities.graph import Quantity, Route, Shape
+from grader.quantities.names import Defined
+from grader.quantities.typesetting import Binding, Typeset, Writer
+from grader.stats.columns import Column
+from grader.stats.numbers import as_whole
+from grader.stats.rationals import Rational, Undefined
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Cell(Term):
+    """`x[1]`, the first row of a column."""
+
+    column: Term
+    row: Term
+
+    @cached_property
+    def shape(self) -> Shape:
+        return Shape.TEXT if self.column.shape is Shape.TEXT_COLUMN else Shape.NUMBER
+
+    @cached_property
+    def inputs(self) -> tuple[Quantity, ...]:
+        return (self.column, self.row)
+
+    @cached_property
+    def fixed_row(self) -> int | None:
+        is_fixed = isinstance(self.row, Constant) and isinstance(self.row.value, Rational)
+        return as_whole(self.row.compute()) if is_fixed else None
+
+    def compute(self, *inputs: Any) -> Any:
+        column, row = inputs[0], as_whole(inputs[1])
+        if row is None or not 1 <= row <= len(column):
+            raise Undefined(f"the rows are numbered from 1 to {len(column)}")
+        return column[row - 1]
+
+    def routes(self) -> Iterable[Route]:
+        formula = self.column.definition if isinstance(self.column, Defined) else None
+        if isinstance(formula, RunningTotal) and (self.fixed_row or 0) > 1:
+            above = cell(self.column, (self.fixed_row or 0) - 1)
+            yield Route(above + Cell(formula.column, self.row), (above,), earlier_only=True)
+
+    def typeset(self, writer: Writer) -> Typeset:
+        column = writer(self.column, Binding.ATOM)
+        return Typeset(f"{f'({column})' if '_{' in column else column}_{{{writer(self.row)}}}")
+
+
+def cell(column: Term, row: int) -> Cell:
+    return Cell(column, Constant(Rational(row)))
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class RunningTotal(Term):
+    column: Term
+    named = False
+
+    @cached_property
+    def shape(self) -> Shape:
+        return Shape.COLUMN
+
+    @cached_property
+    def inputs(self) -> tuple[Quantity, ...]:
+        return (self.column,)
+
+    def compute(self, *inputs: Any) -> Any:
+        return Column(accumulate(inputs[0]))
+
+    def typeset(self, writer: Writer) -> Typeset:
+        return Typeset(function_latex("cumsum", writer(self.column)))
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class FilledIn(Term):
+    """A computed column, with the cells that a student wrote in place of its own."""
+
+    formula: Term
+    cells: tuple[Cell, ...]
+    named = False
+
+    @cached_property
+    def shape(self) -> Shape:
+        return Shape.COLUMN
+
+    @cached_property
+    def inputs(self) -> tuple[Quantity, ...]:
+        return (self.formula, *self.cells)
+
+    def compute(self, *inputs: Any) -> Any:
+        written = dict(zip((each.fixed_row for each in self.cells), inputs[1:], strict=True))
+        return Column(written.get(row, value) for row, value in enumerate(inputs[0], 1))
+
+
+def filled_in(written: Iterable[Quantity], goal: Quantity) -> dict[Quantity, Route]:
+    """A route to each column of which the student wrote cells, other than the goal's own."""
+    cells: dict[Defined, list[Cell]] = defaultdict(list)
+    own = goal.column if isinstance(goal, Cell) else None
+    for each in written:
+        if isinstance(each, Cell) and each.fixed_row and isinstance(each.column, Defined):
+            cells[each.column].append(each)
+    return {
+        column: Route(FilledIn(column.definition, tuple(sorted(found, key=_row))))
+        for column, found in cells.items()
+        if column is not own
+    }
+
+
+def _row(each: Cell) -> int:
+    return each.fixed_row or 0

@@ -1,0 +1,1 @@
+"""Drawing, screening and storing a quiz's variants."""

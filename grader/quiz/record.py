@@ -1,0 +1,90 @@
+"""A quiz: the record of what each student was given."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
+from pathlib import Path
+from typing import Any
+
+from grader.exercise.model import Exercise, Numbers
+from grader.exercise.version import Version
+from grader.problems import Place, did_you_mean, refusal
+from grader.quiz.codes import tidy
+from grader.quiz.data_files import read_issued_table
+from grader.stats.rationals import Rational
+
+MAX_VARIANTS = 50_000
+KEPT_VERSIONS = 64
+
+
+@dataclass(frozen=True)
+class Student:
+    """One row of a roster. `identities` may have `name`, `email` and `section`."""
+
+    id: str
+    identities: Mapping[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Variant:
+    """`keys` are as issued, in the form of `solve --json`.
+
+    A table in a file is not in `numbers`: `data` is its path within the quiz folder, with `/`.
+    """
+
+    code: str
+    student: Student | None
+    numbers: Numbers
+    data: str | None
+    keys: Mapping[str, Mapping[str, Any]]
+
+
+@dataclass(frozen=True, eq=False)
+class Quiz:
+    """`boxes` are the answer ids in the order in which students saw them.
+
+    `source` is the quiz's copy of the exercise's data file, and `checksums` guard its data files.
+    """
+
+    path: Path
+    exercise: Exercise
+    seed: str
+    boxes: tuple[str, ...]
+    variants: tuple[Variant, ...]
+    source: str | None = None
+    checksums: Mapping[str, str] = field(default_factory=dict)
+
+    @cached_property
+    def by_code(self) -> dict[str, Variant]:
+        return {variant.code: variant for variant in self.variants}
+
+    @cached_property
+    def by_student(self) -> dict[str, Variant]:
+        """The roster; empty if there is none."""
+        return {variant.student.id: variant for variant in self.variants if variant.student}
+
+    def find(self, name: str) -> Variant:
+        """By its student's id, or by its code as people type it."""
+        variant = self.by_student.get(name) or self.by_code.get(tidy(name))
+        if variant is None:
+            known = [*self.by_code, *self.by_student]
+            remedy = did_you_mean(name, known, f"The first code is {known[0]}.")
+            raise refusal(
+                f"There is no variant or student `{name}`.", remedy, Place(str(self.path))
+            )
+        return variant
+
+    def version(self, code: str) -> Version:
+        """The exercise as it stands now, on the numbers that were issued."""
+        return _version(self, code)
+
+
+@lru_cache(maxsize=KEPT_VERSIONS)
+def _version(quiz: Quiz, code: str) -> Version:
+    variant, written = quiz.by_code[code], quiz.exercise.written
+    table = variant.numbers.table
+    if variant.data:
+        table = read_issued_table(quiz.path / variant.data, quiz.checksums[variant.data], written)
+    # A given or a typed column that was added since is the same for everyone.
+    given: dict[str, Rational] = {**written.given, **variant.numbers.given}
+    return Version(quiz.exercise, Numbers(given, {**written.table, **table}), code)

@@ -1,0 +1,183 @@
+"""What a variant must be: as its author requires, friendly, and telling."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial, reduce
+from typing import Any
+
+import numpy as np
+
+from grader.exercise.model import Answer, Exercise
+from grader.exercise.texts import fills_in
+from grader.exercise.variation import FRIENDLY_DENOMINATORS
+from grader.exercise.version import Version
+from grader.marking.diagnosis import Suspect, suspects, values_of
+from grader.marking.precision import Closeness, closeness, distance
+from grader.quantities.arithmetic import Term, added
+from grader.quantities.fit import Fit
+from grader.quantities.graph import Evaluation, Quantity, Shape
+from grader.quantities.sums import total
+from grader.quiz.bulk import BulkEvaluation, Floats, are_equal
+from grader.stats.rationals import Rational
+
+
+@dataclass(frozen=True, eq=False)
+class Rule:
+    """`name` completes "the rule that …". `sift` guesses `holds` from the floats of `watched`."""
+
+    name: str
+    remedy: str
+    holds: Callable[[Version], Any]
+    watched: tuple[Quantity, ...] = ()
+    sift: Callable[..., Any] | None = None
+
+    def passes(self, version: Version) -> bool:
+        try:
+            return bool(self.holds(version))
+        except ArithmeticError:
+            return False
+
+    def sifted(self, values: BulkEvaluation) -> Any:
+        assert self.sift
+        with np.errstate(all="ignore"):
+            return self.sift(*map(values, self.watched))
+
+
+WIDEN = "Widen the ranges under `vary`."
+
+
+def rules_of(exercise: Exercise) -> list[Rule]:
+    """The cheap ones first."""
+    return [
+        *([_unique(exercise.fit)] if exercise.fit else []),
+        *_friendly(exercise),
+        *_required(exercise),
+        *(_not_degenerate(exercise, exercise.fit) if exercise.fit else ()),
+        *map(_has_a_key, exercise.answers.values()),
+        *_telling(exercise),
+        Rule("the text can be filled in", "Check what it computes, with `require`.", fills_in),
+    ]
+
+
+def _unique(fit: Fit) -> Rule:
+    first = fit.coefficients[0]
+    return Rule(
+        "the fit is unique",
+        "Give the predictors different values, as `order: increasing` does.",
+        lambda version: version.values(first) is not None,
+        (first,),
+        np.isfinite,
+    )
+
+
+def friendly_quantities(exercise: Exercise) -> dict[str, Quantity]:
+    """The coefficients, or with no model the answers, that are to keep a friendly denominator."""
+    allowed = exercise.variation.friendly
+    if not allowed:
+        return {}
+    named: dict[str, Quantity] = {id: each.quantity for id, each in exercise.answers.items()}
+    if exercise.fit:
+        named = {each.name: each for each in exercise.fit.coefficients}
+    # An author who lists denominators wants them, whatever the written table happens to give.
+    is_own_list = bool(exercise.fit) and allowed is not FRIENDLY_DENOMINATORS
+    return {
+        name: quantity
+        for name, quantity in named.items()
+        if isinstance(value := exercise.values.if_defined(quantity), Rational)
+        and (is_own_list or value.denominator in (*allowed, *FRIENDLY_DENOMINATORS))
+    }
+
+
+def _friendly(exercise: Exercise) -> Iterator[Rule]:
+    allowed = exercise.variation.friendly
+    largest = [d for d in allowed if not any(other > d and other % d == 0 for other in allowed)]
+
+    def holds(quantity: Quantity, version: Version) -> bool:
+        value = version.values(quantity)
+        return isinstance(value, Rational) and int(value.denominator) in allowed
+
+    def sift(values: Floats) -> Any:
+        return reduce(np.logical_or, (are_equal(values * d, np.round(values * d)) for d in largest))
+
+    remedy = "Widen the ranges, list more denominators under `friendly`, or write `friendly: no`."
+    for name, quantity in friendly_quantities(exercise).items():
+        rule = f"`{name}` has a friendly denominator ({', '.join(map(str, allowed))})"
+        yield Rule(rule, remedy, partial(holds, quantity), (quantity,), sift)
+
+
+def _required(exercise: Exercise) -> Iterator[Rule]:
+    def holds(condition: Term, version: Version) -> Any:
+        value = version.values(condition)
+        return all(value) if condition.shape is Shape.COLUMN else value
+
+    for each in exercise.variation.requirements:
+        yield Rule(
+            f"`{each.text}` (under `require`, line {each.place.line})",
+            "Loosen it, or widen the ranges under `vary`.",
+            partial(holds, each.condition),
+            (each.condition,),
+            lambda values: np.atleast_2d(values).all(axis=0),
+        )
+
+
+def _not_degenerate(exercise: Exercise, fit: Fit) -> Iterator[Rule]:
+    explained = added(map(Term.__mul__, fit.coefficients, fit.right))
+    pairs: dict[str, tuple[Term, Term]] = {
+        "the fit is not perfect": (total(fit.target**2), explained),
+        **{f"`{each.name}` is not 0": (each, 0 * each) for each in fit.coefficients},
+    }
+    for name, pair in pairs.items():
+        if exercise.values.if_defined(gap := pair[0] - pair[1]):
+            yield Rule(name, WIDEN, partial(_value_of, gap), pair, _differ)
+
+
+def _value_of(quantity: Quantity, version: Version) -> Any:
+    return version.values(quantity)
+
+
+def _differ(first: Floats, second: Floats) -> Any:
+    return ~are_equal(first, second)
+
+
+def _has_a_key(answer: Answer) -> Rule:
+    def holds(version: Version) -> bool:
+        return all(version.values(each) is not None for each in (answer.quantity, *answer.accept))
+
+    return Rule(f"`{answer.id}` has a value", "Rule such numbers out with `require`.", holds)
+
+
+def _telling(exercise: Exercise) -> Iterator[Rule]:
+    for answer in exercise.answers.values():
+        for suspect in suspects(exercise, answer):
+            # What a table with no coincidences cannot tell from the key, no variant needs to.
+            usual = nearness(suspect, answer, exercise.generic)
+            if usual is None or usual < EQUAL:
+                watched = () if suspect.upstream else (answer.quantity, suspect.way)
+                yield Rule(
+                    f"the mistake `{suspect.id}` earns nothing on `{answer.id}`",
+                    WIDEN,
+                    partial(_is_told, suspect, answer, EQUAL if usual else CLOSE),
+                    watched,
+                    _differ if watched else None,
+                )
+
+
+APART, CLOSE, EQUAL = range(3)
+
+
+def nearness(suspect: Suspect, answer: Answer, values: Evaluation) -> int | None:
+    """How near the mistake comes to the answer's key; None if there is no key."""
+    key = values.if_defined(answer.quantity)
+    if key is None:
+        return None
+    if suspect.upstream and values.if_defined(suspect.way) == values.if_defined(suspect.made_at):
+        return EQUAL
+    nearest = APART
+    for value in values_of(suspect, answer, values):
+        if closeness(value, key, answer.precision) is not Closeness.MISS:
+            nearest = max(nearest, CLOSE if distance(value, key) else EQUAL)
+    return nearest
+
+
+def _is_told(suspect: Suspect, answer: Answer, too_near: int, version: Version) -> bool:
+    return (nearness(suspect, answer, version.values) or APART) < too_near
