@@ -1,0 +1,1 @@
+"""Moodle: Cloze questions out, the Responses report back."""

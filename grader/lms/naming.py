@@ -1,0 +1,30 @@
+"""What an export writes, and the way back looks for: a variant's token and a box's name."""
+
+import re
+
+from grader.quiz import codes
+
+# Moodle and Canvas fuse the token with the text around it, so it has a sign at each end. Square
+# brackets would be a blank to Canvas, and round ones may be an emoticon to Moodle.
+_TOKEN = re.compile(f"#({codes.PATTERN})#")
+_BLANK = re.compile(r"box_([0-9]{2,6})")
+
+
+def variant_token(code: str) -> str:
+    """The first visible text of a question, the same in every language."""
+    return f"#{code}#"
+
+
+def find_code(text: str) -> str | None:
+    """The code in a question's text, as HTML or as an LMS has flattened it."""
+    return next(filter(codes.is_well_formed, _TOKEN.findall(text)), None)
+
+
+def blank_name(position: int) -> str:
+    """Canvas's name for the box at `position` in `quiz.boxes`, counted from 0."""
+    return f"box_{position + 1:02}"
+
+
+def blank_position(name: str) -> int | None:
+    found = _BLANK.fullmatch(name)
+    return int(found[1]) - 1 if found and int(found[1]) else None

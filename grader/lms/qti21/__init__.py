@@ -1,0 +1,1 @@
+"""QTI 2.1, for the systems that import it."""
