@@ -1,9 +1,12 @@
 """An exercise's words with one version's numbers in them, as Markdown."""
 
 import re
-from functools import lru_cache
+from collections.abc import Callable
+from dataclasses import replace
+from functools import lru_cache, partial
 
 from grader.exercise.model import Answer, Cells, Exercise, Text
+from grader.exercise.plots import scatter_of
 from grader.exercise.version import Version
 from grader.messages import Catalogue, catalogue
 from grader.notation.lists import option_letter
@@ -13,13 +16,17 @@ from grader.prose.filling import Filled, fill
 from grader.prose.markdown import check, escaped
 from grader.prose.numbers import in_column
 from grader.prose.plain_text import to_plain
+from grader.prose.plot_markers import PlotCall
 from grader.prose.terms import Scope
+from grader.quantities.arithmetic import Term
+from grader.quantities.model import column_name
 from grader.stats.rationals import ZERO
 from grader.stats.values import Selection, Vector
 
 MOST_ROWS = 30  # where a table is only a reminder, a longer one is shortened
 FIRST_ROWS, LAST_ROWS = 8, 2
 ROWS_PER_STEP = 100  # an expression over a long table counts as several of a text's steps
+PLOTS = ("scatter",)
 
 _MAY_FAIL = re.compile(r"<%|<<(?! *\w+ *>>)")  # anything but a bare name
 
@@ -36,15 +43,14 @@ class Texts:
         self._scope = Scope(
             version.evaluate,
             self.messages.decimal_mark,
-            inserts={} if "table" in self.exercise.scope else {"table": self._placed_table},
             cost=1 + self._rows // ROWS_PER_STEP,
         )
         self._filled: dict[Text, Filled] = {}
-        self._in_table = False
 
     def filled(self, text: Text) -> Filled:
         if text not in self._filled:
-            self._filled[text] = fill(text.source, self._scope, text.place)
+            scope = replace(self._scope, inserts=self._inserts(text))
+            self._filled[text] = fill(text.source, scope, text.place)
         return self._filled[text]
 
     def markdown(self, text: Text) -> str:
@@ -91,6 +97,20 @@ class Texts:
         is_named = "$" in words or r"\(" in words or words == name or symbol.startswith(r"\text")
         return words if is_named else rf"{words} \({symbol}\)"
 
+    def axis_title(self, column: Term) -> str:
+        """Plain text."""
+        name = column_name(column)
+        writer = self.version.writer(self.messages.decimal_mark)
+        is_column = any(each.name == name for each in self.exercise.columns)
+        title = self.column_label(name) if is_column else rf"\({writer(column)}\)"
+        return to_plain(title, inline=True)
+
+    def plot_description(self, call: PlotCall) -> str:
+        """Plain text that names no value. Refuses a plot that cannot be drawn."""
+        scatter = scatter_of(self.version, call.arguments)
+        x, y = self.axis_title(scatter.across), self.axis_title(scatter.up)
+        return self.messages.say("chart.scatter", x=x, y=y)
+
     def table(self) -> str:
         names = [column.name for column in self.exercise.columns if column.show]
         if not names:
@@ -106,8 +126,30 @@ class Texts:
         note = self.messages.say("page.rows_shown", shown=FIRST_ROWS + LAST_ROWS, rows=self._rows)
         return f"{table}\n\n{escaped(note)}"
 
+    def _inserts(self, text: Text) -> dict[str, Callable[..., str]]:
+        """An author's own name goes before an insert's."""
+        if "<<" not in text.source:
+            return {}
+        exercise = self.exercise
+        on_sheet = text in (exercise.text, *(question.text for question in exercise.questions))
+        inserts: dict[str, Callable[..., str]] = {
+            "table": self._placed_table,
+            **{kind: partial(self._placed_plot, kind, not on_sheet) for kind in PLOTS},
+        }
+        labels = (
+            *(column.label for column in exercise.columns),
+            *(answer.label for answer in exercise.answers.values()),
+        )
+        if text in (exercise.title, *labels):
+            inserts = {name: partial(_refuse_in_a_line, name) for name in inserts}
+        return {name: insert for name, insert in inserts.items() if name not in exercise.scope}
+
+    def _placed_plot(self, kind: str, tells: bool, *arguments: str) -> str:
+        call = PlotCall(kind, arguments, tells)
+        return call.marker(self.plot_description(call))
+
     def _placed_table(self, *arguments: str) -> str:
-        if arguments or self._in_table or not self.exercise.columns:
+        if arguments or not self.exercise.columns:
             remedy = "Write `<< table >>` in a text, in an exercise that has a `table`."
             raise refusal("The table cannot be placed like this.", remedy)
         return self.table()
@@ -120,11 +162,11 @@ class Texts:
         return texts if is_short else [*texts[:FIRST_ROWS], "⋮", *texts[FIRST_ROWS:]]
 
     def _one_line(self, label: Text) -> str:
-        self._in_table = True
-        try:
-            return " ".join(self.markdown(label).split())
-        finally:
-            self._in_table = False
+        return " ".join(self.markdown(label).split())
+
+
+def _refuse_in_a_line(name: str, *arguments: str) -> str:
+    raise refusal(f"`{name}` cannot be placed in a title or a label.", "Move it to a `text`.")
 
 
 @lru_cache(maxsize=32)

@@ -28,6 +28,7 @@ class Filled:
     markdown: str
     places: tuple[Place | None, ...]
     inserted: frozenset[str] = frozenset()
+    insertions: tuple[str, ...] = ()  # the Markdown that each insert gave
 
 
 def fill(source: str, scope: Scope, place: Place | None = None) -> Filled:
@@ -40,7 +41,7 @@ def fill(source: str, scope: Scope, place: Place | None = None) -> Filled:
     filler.problems.raise_any()
     markdown = _with_values("".join(filler.pieces), filler.values, scope.decimal_mark)
     places = tuple(line_of(place, line) for line in filler.lines)
-    return Filled(markdown, places, frozenset(filler.inserted))
+    return Filled(markdown, places, frozenset(filler.inserted), tuple(filler.insertions))
 
 
 class _Filler:
@@ -54,6 +55,7 @@ class _Filler:
         self.values: dict[int, Shown] = {}
         self.lines = [1]
         self.inserted: list[str] = []
+        self.insertions: list[str] = []
 
     @property
     def spent(self) -> bool:
@@ -84,7 +86,7 @@ class _Filler:
                 self._loop(name, node)
             case nodes.Assign(target=nodes.Name(name=name)):
                 self.terms.names[name] = self.terms.term(node.node)
-            case nodes.Name(name=name) if name in self.scope.inserts:
+            case nodes.Name(name=name) if name in self.scope.inserts.keys() - self.terms.names:
                 self._insert(name, [], node.lineno)
             case nodes.Call(node=nodes.Name(name=name)) if name in self.scope.inserts:
                 self._insert(name, self.terms.arguments(node), node.lineno)
@@ -119,6 +121,7 @@ class _Filler:
         if len(self.inserted) > MAX_INSERTS:
             raise refusal(f"The text has over {MAX_INSERTS} tables and plots.", "Use fewer.")
         markdown = self.scope.inserts[name](*arguments)
+        self.insertions.append(markdown)
         self.room += len(markdown)
         self._write(f"\n\n{markdown}\n\n", line)
 

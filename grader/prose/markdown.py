@@ -7,15 +7,17 @@ from pathlib import Path
 from typing import Any
 
 from markdown_it import MarkdownIt
+from markdown_it.common.utils import escapeHtml
 from markdown_it.renderer import RendererHTML
 from markdown_it.rules_block import StateBlock
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
-from grader.problems import Problems
+from grader.problems import Problems, refusal
 from grader.prose.filling import Filled
 from grader.prose.maths import FORMULA, mathml
 from grader.prose.pictures import Picture, read_picture
+from grader.prose.plot_markers import PlotCall, plot_call
 
 MAX_PICTURES = 20
 
@@ -66,6 +68,12 @@ class _Renderer(RendererHTML):
         address = env["picture"](read_picture(str(token.attrs["src"]), env["folder"]))
         return super().image([token.copy(attrs=token.attrs | {"src": address})], 0, options, env)
 
+    def fence(self, tokens: Sequence[Token], idx: int, options: Any, env: Any) -> str:
+        call = plot_call(tokens[idx])
+        if call is None:
+            return super().fence(tokens, idx, options, env)
+        return str(env["plot"](call)) if env["plot"] else escapeHtml(tokens[idx].content)
+
     def text(self, tokens: Sequence[Token], idx: int, options: Any, env: Any) -> str:
         return super().text(tokens, idx, options, env).replace(_WORD_JOINER, "")
 
@@ -106,9 +114,13 @@ def to_html(
     inline: bool = False,
     maths: Callable[[str, bool], str] = mathml,
     picture: Callable[[Picture], str] = Picture.data_address,
+    plot: Callable[[PlotCall], str] | None = None,
 ) -> str:
-    """`maths` writes a formula, given whether it is displayed; `picture` gives an address."""
-    settings = {"maths": maths, "picture": picture, "folder": folder}
+    """`maths` writes a formula, given whether it is displayed; `picture` gives an address.
+
+    `plot` draws a plot; without it, the plot's description is shown.
+    """
+    settings = {"maths": maths, "picture": picture, "folder": folder, "plot": plot}
     html = _MARKDOWN.renderer.render(tokens_of(markdown, inline), _MARKDOWN.options, settings)
     return str(html)
 
@@ -116,11 +128,14 @@ def to_html(
 def check(filled: Filled, folder: Path | None, problems: Problems) -> None:
     """Record each formula and picture that `to_html` would refuse, at the author's line."""
     pictures = 0
+    placed = {insertion.partition("\n")[0] for insertion in filled.insertions}
     for token, line in _with_lines(tokens_of(filled.markdown)):
         place = filled.places[min(line, len(filled.places) - 1)]
         with problems.at(place):
             if token.type in ("math_inline", "math_block"):
                 mathml(token.content.strip(), is_display(token))
+            elif plot_call(token) and f"{token.markup}{token.info}" not in placed:
+                raise refusal("A plot cannot be written like this.", "Use `<< scatter(x, y) >>`.")
             elif token.type == "image":
                 pictures += 1
                 if pictures > MAX_PICTURES:

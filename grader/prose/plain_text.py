@@ -10,6 +10,7 @@ from markdown_it.tree import SyntaxTreeNode
 
 from grader.prose.markdown import break_between, is_display, tokens_of
 from grader.prose.plain_maths import plain_maths
+from grader.prose.plot_markers import plot_call
 
 
 def to_plain(markdown: str, *, inline: bool = False) -> str:
@@ -56,6 +57,8 @@ def _block(node: SyntaxTreeNode) -> str:
             return _inline(node).strip("\n")
         case "math_block":
             return indent(plain_maths(node.content.strip()), "    ")
+        case "fence" if node.token and plot_call(node.token):
+            return node.content.strip()
         case "fence" | "code_block":
             return indent(node.content.rstrip(), "    ")
         case "table":

@@ -3,9 +3,16 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from math import ceil, floor, log10
+from typing import Protocol
 
 MOST_TICKS = 8
 PLAIN_DIGITS = 7  # a longer label is written with a power of ten
+
+
+class Scale(Protocol):
+    def ticks(self) -> list[float]: ...
+    def share(self, value: float) -> float: ...
+    def label(self, tick: float, mark: str) -> str: ...
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from grader.exercise.texts import Texts
 from grader.exercise.version import Version
 from grader.exercise.worked import WorkedStep, worked_solution
 from grader.notation.writing import is_shown_in_full, latex, rounded_latex
-from grader.prose.markdown import to_html
+from grader.render.figures import version_html
 from grader.render.steps import breakable, step_html
 from grader.render.typesetter import Typesetter
 from grader.stats.numbers import Number
@@ -26,7 +26,7 @@ class VersionParts:
         self.texts = Texts(version, setter.catalogue)
 
     def html(self, markdown: str, inline: bool = False) -> Markup:
-        return Markup(to_html(markdown, self.exercise.path.parent, inline=inline))
+        return version_html(self.version, markdown, self.setter, inline=inline)
 
     @cached_property
     def title(self) -> Markup:

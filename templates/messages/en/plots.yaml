@@ -1,0 +1,2 @@
+# Plain text, not Markdown.
+chart.scatter: "Scatter plot of << y >> against << x >>"

@@ -1,0 +1,2 @@
+# Plain text, not Markdown.
+chart.scatter: "Spredningsplott av << y >> mot << x >>"
