@@ -1,0 +1,168 @@
+"""Write what students, markers or an LMS get from a quiz."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from grader.jobs.progress import Progress, unseen
+from grader.problems import Place, Problems, did_you_mean, refusal
+from grader.quiz.data_files import handout_csv
+from grader.quiz.folder import RECORD, open_quiz
+from grader.quiz.record import Quiz, Variant
+from grader.render.markers_key import key_page
+from grader.render.printing import find_browser, print_pdf
+from grader.render.question_sheet import handout_name, has_handout, sheets_page
+from grader.render.typing_workbook import check_nothing_typed, write_typing_workbook
+from grader.sheets.saving import whole_file
+
+_OWN_FOLDERS = ("data", "source")
+_CODES_IN_A_NAME = 3
+
+
+@dataclass(frozen=True)
+class Order:
+    """What to write. A format writes to a draft, which then becomes `output`."""
+
+    quiz: Quiz
+    variants: Sequence[Variant]
+    output: Path
+    templates: Path | None
+    paper: str | None
+    progress: Progress
+
+    def each(self, label: str) -> Iterable[Variant]:
+        return self.progress(self.variants, len(self.variants), label)
+
+
+@dataclass(frozen=True)
+class Format:
+    """`write` gives the lines to print. The default name is the quiz's, `tag`, the first suffix."""
+
+    tag: str
+    suffixes: tuple[str, ...]
+    write: Callable[[Order, Path], list[str]]
+
+
+@dataclass(frozen=True)
+class Exported:
+    path: Path
+    variants: Sequence[Variant]
+    notes: Sequence[str]
+
+
+def export_quiz(
+    path: Path,
+    to: str,
+    output: Path | None = None,
+    *,
+    only: Sequence[str] = (),
+    templates: Path | None = None,
+    paper: str | None = None,
+    progress: Progress = unseen,
+) -> Exported:
+    """`only` has codes or students' ids, singly or with commas between them."""
+    if to not in FORMATS:
+        remedy = did_you_mean(to, FORMATS, f"The formats are {', '.join(FORMATS)}.")
+        raise refusal(f"There is no format `{to}`.", remedy)
+    quiz, form = open_quiz(path), FORMATS[to]
+    variants = _chosen(quiz, only) if only else quiz.variants
+    output = output or _default_name(quiz, variants, form)
+    _check_output(output, to)
+    with whole_file(output) as draft:
+        notes = form.write(Order(quiz, variants, output, templates, paper, progress), draft)
+    return Exported(output, variants, notes)
+
+
+def _chosen(quiz: Quiz, only: Sequence[str]) -> list[Variant]:
+    problems, chosen = Problems(), {}
+    for text in only:
+        for name in filter(None, [text] if text in quiz.by_student else _listed(text)):
+            with problems.at(None):
+                variant = quiz.find(name)
+                chosen[variant.code] = variant
+    problems.raise_any()
+    if not chosen:
+        raise refusal("`--only` names nobody.", "Give codes or students, or leave it out.")
+    return list(chosen.values())
+
+
+def _listed(text: str) -> list[str]:
+    return [name.strip() for name in text.split(",")]
+
+
+def _default_name(quiz: Quiz, variants: Sequence[Variant], form: Format) -> Path:
+    """A part of the class gets a name of its own, so as not to replace the whole class's file."""
+    words = [quiz.path.resolve().name, form.tag]
+    if len(variants) < len(quiz.variants):
+        words += [variant.code for variant in variants[:_CODES_IN_A_NAME]]
+        words += ["etc"] * (len(variants) > _CODES_IN_A_NAME)
+    return Path("-".join(filter(None, words)) + form.suffixes[0])
+
+
+def _check_output(output: Path, to: str) -> None:
+    place, suffixes = Place(str(output)), FORMATS[to].suffixes
+    if output.is_dir():
+        raise refusal("This is a folder.", f"Name a file that ends in `{suffixes[0]}`.", place)
+    _check_outside_quizzes(output)
+    # This also keeps us off a quiz's exercise, record and pictures: no format has their suffixes.
+    if not {output.suffix.lower(), output.resolve().suffix.lower()} <= set(suffixes):
+        remedy = f"Give it a name that ends in {' or '.join(f'`{each}`' for each in suffixes)}."
+        raise refusal(f"`--to {to}` does not write this kind of file.", remedy, place)
+
+
+def _check_outside_quizzes(path: Path) -> None:
+    for folder in path.resolve().parents:
+        if folder.name.lower() in _OWN_FOLDERS and (folder.parent / RECORD).is_file():
+            what = "This folder holds a quiz's own files."
+            raise refusal(what, "Write to a place outside it.", Place(str(path)))
+
+
+def _html(order: Order, draft: Path) -> list[str]:
+    page = sheets_page(order.quiz, order.each("Writing"), order.templates, order.paper)
+    draft.write_text(page, encoding="utf-8")
+    how = "Open it in a browser and print it on both sides, with the default margins and scale."
+    return [how, *_handouts(order)]
+
+
+def _pdf(order: Order, draft: Path) -> list[str]:
+    browser = find_browser()
+    page = sheets_page(order.quiz, order.each("Writing"), order.templates, order.paper or "a4")
+    print_pdf(browser, page, draft, len(order.variants))
+    return ["Print it on both sides: every student starts on a new leaf.", *_handouts(order)]
+
+
+def _handouts(order: Order) -> list[str]:
+    if not has_handout(order.quiz.exercise):
+        return []
+    folder = order.output.with_name(f"{order.output.stem}-data")
+    for variant in order.each("Writing data"):
+        version = order.quiz.version(variant.code)
+        with whole_file(folder / str(handout_name(version))) as draft:
+            draft.write_bytes(handout_csv(version))
+    return [f"Give each student the file in {folder} that has their code as its name."]
+
+
+def _key(order: Order, draft: Path) -> list[str]:
+    browser = find_browser() if order.output.suffix.lower() == ".pdf" else None
+    size = order.paper or ("a4" if browser else None)
+    page = key_page(order.quiz, order.each("Writing"), order.templates, size)
+    if browser:
+        print_pdf(browser, page, draft, len(order.variants))
+    else:
+        draft.write_text(page, encoding="utf-8")
+    return ["It holds the answers: keep it from students."]
+
+
+def _sheet(order: Order, draft: Path) -> list[str]:
+    check_nothing_typed(order.quiz, order.output)
+    write_typing_workbook(order.quiz, order.variants, draft)
+    marking = f"grader grade {order.quiz.path} {order.output} -o results"
+    return [f"Type in each answer as the student wrote it. Then: {marking}"]
+
+
+FORMATS: dict[str, Format] = {
+    "html": Format("", (".html", ".htm"), _html),
+    "pdf": Format("", (".pdf",), _pdf),
+    "key": Format("key", (".html", ".htm", ".pdf"), _key),
+    "sheet": Format("answers", (".xlsx",), _sheet),
+}

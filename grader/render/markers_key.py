@@ -1,0 +1,72 @@
+"""The markers' copy: every variant's keys, in the order of the codes."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from grader.exercise.model import Answer
+from grader.exercise.version import Version
+from grader.notation.lists import option_letter
+from grader.quiz.record import Quiz, Variant
+from grader.render.paper_page import paper_page
+from grader.render.question_sheet import default_precision, unit_of
+from grader.render.typesetter import typesetter
+from grader.render.version_parts import VersionParts
+from grader.stats.values import Selection
+
+
+def key_page(
+    quiz: Quiz, variants: Iterable[Variant], templates: Path | None = None, size: str | None = None
+) -> str:
+    """The keys are those of the exercise as it stands now, as in marking."""
+    setter = typesetter(quiz.exercise.language, templates)
+    answers = [quiz.exercise.answers[id] for id in quiz.boxes]
+    written = VersionParts(Version(quiz.exercise), setter)
+    listed = {
+        each.code: _variant(each, answers, VersionParts(quiz.version(each.code), setter))
+        for each in variants
+    }
+    body = setter.render(
+        "paper/key.html",
+        title=written.title,
+        boxes=[_box(answer, written) for answer in answers],
+        default_precision=default_precision(written.version, setter),
+        variants=[listed[code] for code in sorted(listed)],
+    )
+    title = f"{written.plain_title} – {setter.catalogue.say('paper.key')}"
+    return paper_page(setter, body, title, size)
+
+
+def _box(answer: Answer, parts: VersionParts) -> dict[str, object]:
+    return {
+        "id": answer.id,
+        "label": parts.labels[answer.id],
+        "unit": unit_of(answer),
+        "points": parts.setter.points(answer.points),
+        "void": answer.void,
+        "instruction": parts.texts.instruction(answer),
+    }
+
+
+def _variant(variant: Variant, answers: list[Answer], parts: VersionParts) -> dict[str, object]:
+    student = variant.student
+    return {
+        "code": variant.code,
+        "student": student.id if student else "",
+        "name": student.identities.get("name", "") if student else "",
+        "answers": [_key(answer, parts) for answer in answers],
+    }
+
+
+def _key(answer: Answer, parts: VersionParts) -> dict[str, object]:
+    key = parts.version.key(answer.id)
+    picked = key.names if isinstance(key, Selection) else ()
+    letters = [option_letter(at) for at, option in enumerate(answer.options) if option in picked]
+    accepted = map(parts.version.values.if_defined, answer.accept)
+    return {
+        "label": parts.labels[answer.id],
+        "letters": ", ".join(letters),
+        "value": parts.value(parts.key_latex(answer)),
+        "accepted": [
+            parts.value(parts.with_decimal(each)) for each in accepted if each is not None
+        ],
+    }
