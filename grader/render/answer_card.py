@@ -15,7 +15,7 @@ from grader.prose.markdown import escaped
 from grader.render.typesetter import Typesetter, maths
 from grader.render.version_parts import VersionParts
 from grader.results.statistics import awaits_review
-from grader.stats.values import Value
+from grader.stats.values import Selection, Value, Vector
 
 MOST_TYPED = 400  # characters shown of one answer
 
@@ -81,6 +81,9 @@ class _Card:
         is_excused = _is_overruled(mark) and mark.points == mark.max_points
         return self.setter.render(
             "pages/answer.html",
+            instruction=self._instruction(),
+            options=self._options(shows_key),
+            is_row=self.answer.column is not None,
             label=self.parts.labels[name],
             tone=tone(mark),
             verdict="ruled" if _is_overruled(mark) else mark.verdict.value,
@@ -89,16 +92,37 @@ class _Card:
             max_points=self.setter.points(mark.max_points),
             typed=as_typed(mark.typed),
             read=None if mark.read is None else self._reading(mark.read),
-            key=self.parts.keys[name] if shows_key else None,
+            key=self._key() if shows_key else None,
             reasons=list(self._reasons()),
             mistakes=[] if is_excused else list(map(self._mistake, mark.mistakes)),
             note=self._note(),
         )
 
+    def _instruction(self) -> str:
+        """A column's is given with its first row, and again where it was not kept."""
+        answer = self.answer
+        is_later_row = answer.column is not None and answer.id != f"{answer.column}_1"
+        is_repeat = is_later_row and self.mark.verdict is not Verdict.IMPRECISE
+        return "" if is_repeat else self.parts.texts.instruction(answer)
+
+    def _options(self, shows_key: bool) -> Markup:
+        read, key = self.mark.read, self.parts.version.key(self.answer.id)
+        picked = read.names if isinstance(read, Selection) else ()
+        right = key.names if shows_key and isinstance(key, Selection) else ()
+        return self.parts.options(self.answer, picked, right)
+
+    def _key(self) -> Markup:
+        key = self.parts.version.key(self.answer.id)
+        return self._reading(key) if isinstance(key, Selection) else self.parts.keys[self.answer.id]
+
     def _reading(self, value: Value) -> Markup:
+        if isinstance(value, Selection):
+            return escape(self.parts.selection(self.answer, value, letters_only=True))
         ruling = self.mark.ruling
         text = ruling.read_as if ruling and ruling.read_as else self.mark.typed
         in_decimals = bool(re.search(r"[.,．，]\d|[%％]|\d[eE]", text))
+        if isinstance(value, Vector):
+            return self.parts.vector(value, in_decimals)
         formula = latex(value, self.setter.mark, decimal=in_decimals)
         is_whole = is_shown_in_full(value) or "=" in formula
         return self._typeset(
@@ -126,14 +150,14 @@ class _Card:
             yield from self._carried()
         if mark.verdict is Verdict.IMPRECISE:
             yield say("page.imprecise")
-            yield self._precision()
+            if self.answer.precision.rule == "default":
+                yield say("ask.default")
 
     def _carried(self) -> Iterator[Markup]:
         mark, say = self.mark, self.setter.say
         sources = say("page.separator").join(self.parts.labels[each] for each in mark.carried_from)
         if mark.carried_value is not None and not self.hide_key:
-            formula = self.parts.with_decimal(mark.carried_value)
-            value = self._typeset(mark.carried_value, formula, maths)
+            value = self._carried_value(mark.carried_value)
             said = say("page.carried_value", sources=sources, value=value)
         elif mark.verdict is Verdict.FOLLOW_THROUGH:
             said = say("page.carried", sources=sources)
@@ -142,12 +166,10 @@ class _Card:
         is_free = mark.verdict is Verdict.FOLLOW_THROUGH and mark.points == mark.max_points
         yield said + " " + say("page.carried_free") if is_free else said
 
-    def _precision(self) -> Markup:
-        rule, amount = self.answer.precision.rule, self.answer.precision.amount
-        if amount is None:
-            return self.setter.say(f"page.precision.{rule}")
-        shown = brief(amount * (100 if rule == "relative" else 1), self.setter.mark, decimal=True)
-        return self.setter.say(f"page.precision.{rule}", amount=shown)
+    def _carried_value(self, value: Value) -> Markup:
+        if isinstance(value, Selection):
+            return escape(self.parts.selection(self.answer, value))
+        return self._typeset(value, self.parts.with_decimal(value), maths)
 
     def _mistake(self, mistake: NamedMistake) -> dict[str, Markup | None]:
         setter = self.setter

@@ -3,13 +3,18 @@
 from pathlib import Path
 from textwrap import indent
 
+from grader.exercise.model import Answer, Question
 from grader.exercise.version import Version
+from grader.notation.writing import is_shown_in_full, latex
 from grader.prose.plain_maths import plain_maths
 from grader.prose.plain_text import to_plain, width, wrapped
 from grader.render.fit_plot import fit_figure
 from grader.render.steps import LINE_WIDTH, step_text
 from grader.render.typesetter import typesetter
 from grader.render.version_parts import VersionParts, parts_of
+from grader.stats.values import Selection, Vector
+
+LEAST_ROOM = 40  # for words that wrap beside a long label
 
 
 def solution_page(version: Version, templates: Path | None = None) -> str:
@@ -20,6 +25,13 @@ def solution_page(version: Version, templates: Path | None = None) -> str:
         title=parts.title,
         text=parts.statement,
         questions=parts.questions,
+        demands=[
+            [
+                (parts.html(line, inline=True), parts.options(choice) if choice else "")
+                for line, choice in parts.demands(question)
+            ]
+            for question in version.exercise.questions
+        ],
         steps=parts.steps,
         plot=fit_figure(parts),
         remarks=parts.remarks,
@@ -33,7 +45,7 @@ def solution_text(version: Version, templates: Path | None = None) -> str:
     parts = parts_of(version, typesetter(exercise.language, templates))
     messages, texts = parts.setter.catalogue, parts.texts
     questions = (
-        f"({number}) " + indent(_paragraphs(texts.markdown(question.text), 4), "    ").lstrip()
+        f"({number}) " + indent(_question(question, parts), "    ").lstrip()
         for number, question in enumerate(exercise.questions, start=1)
     )
     sections = [
@@ -57,16 +69,43 @@ def _paragraphs(markdown: str, margin: int = 0) -> str:
     return wrapped(to_plain(markdown), LINE_WIDTH - margin)
 
 
+def _question(question: Question, parts: VersionParts) -> str:
+    lines = [_paragraphs(parts.texts.markdown(question.text), 4)]
+    for line, choice in parts.demands(question):
+        lines.append(wrapped(to_plain(line, inline=True), LINE_WIDTH - 4))
+        for letter, words in parts.texts.options(choice) if choice else ():
+            lines.append(_hanging(f"  {letter}  ", to_plain(words, inline=True), 4))
+    return "\n".join(filter(None, lines))
+
+
+def _hanging(head: str, text: str, margin: int = 0) -> str:
+    room = max(LEAST_ROOM, LINE_WIDTH - margin - width(head))
+    return head + indent(wrapped(text, room), " " * width(head)).lstrip()
+
+
+def _key(answer: Answer, parts: VersionParts) -> str:
+    key, say = parts.version.key(answer.id), parts.setter.catalogue.say
+    if isinstance(key, Selection):
+        return parts.selection(answer, key)
+    if isinstance(key, Vector):
+        mark, decimal = parts.setter.mark, parts.version.in_decimals
+        cells = "; ".join(plain_maths(latex(cell, mark, decimal=decimal)) for cell in key.cells)
+        about = "" if is_shown_in_full(key) else "≈ "
+        return f"{about}({cells}) {say('page.unit', unit=say('page.either_sign'))}"
+    units = [say("page.unit", unit=unit) for unit in answer.units[:1]]
+    return " ".join([plain_maths(parts.key_latex(answer)), *units])
+
+
 def _answers(parts: VersionParts) -> str:
-    rows = []
-    for answer in parts.exercise.answers.values():
-        label = to_plain(parts.texts.label(answer), inline=True)
-        units = [parts.setter.catalogue.say("page.unit", unit=unit) for unit in answer.units[:1]]
-        key = " ".join([plain_maths(parts.key_latex(answer)), *units])
-        rows.append((answer.id, "" if label == answer.id else label, key))
+    answers = parts.exercise.answers.values()
+    labels = [to_plain(parts.texts.label(answer), inline=True) for answer in answers]
+    rows = [
+        (answer.id, "" if label == answer.id else label)
+        for answer, label in zip(answers, labels, strict=True)
+    ]
     sizes = [max(map(width, column)) for column in zip(*rows, strict=True)]
-    padded = (
-        (cell + " " * (size - width(cell)) for cell, size in zip(row, sizes, strict=True) if size)
-        for row in rows
-    )
-    return "\n".join(f"  {'  '.join(row)}".rstrip() for row in padded)
+    lines = []
+    for answer, row in zip(answers, rows, strict=True):
+        cells = (c + " " * (size - width(c)) for c, size in zip(row, sizes, strict=True) if size)
+        lines.append(_hanging(f"  {'  '.join(cells)}  ", _key(answer, parts)))
+    return "\n".join(lines)

@@ -6,15 +6,17 @@ from textwrap import indent
 from markupsafe import Markup
 
 from grader.messages import Catalogue
+from grader.prose.markdown import escaped
 from grader.prose.plain_maths import plain_maths
 from grader.prose.plain_text import aligned, to_plain, width, wrapped
 from grader.quantities.steps import Block, Chain, Grid, Step, Words
-from grader.render.typesetter import Typesetter, maths
+from grader.render.typesetter import Typesetter, inline_html, maths
 
 LINE_WIDTH = 88
 UNBROKEN_LENGTH = 22  # characters of a formula that fit a phone, wherever it starts
 SHORT_LENGTH = 14  # such results stand side by side
 
+_ONLY_WORDS = re.compile(r"\$\\text\{((?:[^\\{}]|\\[_%&#${}])*)\}\$")
 _NESTING = re.compile(r"\\(?:left|begin)\b|\\(?:right|end)\b|\\[a-zA-Z]+|\\.|.", re.DOTALL)
 
 
@@ -51,7 +53,7 @@ def breakable(formula: str) -> list[Markup]:
 def _block_html(block: Block, setter: Typesetter) -> dict[str, object]:
     match block:
         case Words():
-            return {"kind": "words", "html": setter.prose(block.key, **block.values)}
+            return {"kind": "words", "html": inline_html(_wrapping(block, setter.catalogue))}
         case Chain():
             parts = (block.parts[0], *(f"{{}}{part}" for part in block.parts[1:]))
             is_short = len(plain_maths(" ".join(block.parts))) <= SHORT_LENGTH
@@ -63,6 +65,12 @@ def _block_html(block: Block, setter: Typesetter) -> dict[str, object]:
                 "rows": [list(map(maths, row)) for row in block.rows],
                 "totals": list(map(maths, block.totals)),
             }
+
+
+def _wrapping(words: Words, messages: Catalogue) -> str:
+    """Markdown in which a formula of words alone, such as an option, is text that can wrap."""
+    markdown = messages.say(words.key, **words.values)
+    return _ONLY_WORDS.sub(lambda found: escaped(found[1].replace("\\", "")), markdown)
 
 
 def _block_text(block: Block, messages: Catalogue) -> str:

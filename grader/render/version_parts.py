@@ -1,20 +1,23 @@
 """The parts of a page that depend on the version alone, written once for all its students."""
 
+from collections.abc import Collection
 from functools import cached_property, lru_cache
 
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
-from grader.exercise.model import Answer
+from grader.exercise.model import Answer, Question
 from grader.exercise.texts import Texts
 from grader.exercise.version import Version
 from grader.exercise.worked import WorkedStep, worked_solution
 from grader.notation.writing import is_shown_in_full, latex, rounded_latex
+from grader.prose.markdown import escaped
 from grader.render.figures import version_html
+from grader.render.step_titles import with_labels
 from grader.render.steps import breakable, step_html
-from grader.render.typesetter import Typesetter
+from grader.render.typesetter import Typesetter, maths
 from grader.stats.numbers import Number
 from grader.stats.rationals import Rational, decimal_places
-from grader.stats.values import Value
+from grader.stats.values import Selection, Value, Vector
 
 KEPT_VERSIONS = 16  # a quiz can have thousands
 ENDING_PLACES = 6
@@ -55,7 +58,8 @@ class VersionParts:
 
     @cached_property
     def worked(self) -> list[WorkedStep]:
-        return worked_solution(self.version, self.setter.catalogue)
+        worked = worked_solution(self.version, self.setter.catalogue)
+        return [with_labels(step, self.texts) for step in worked]
 
     @cached_property
     def steps(self) -> list[Markup]:
@@ -65,7 +69,62 @@ class VersionParts:
     @cached_property
     def keys(self) -> dict[str, Markup]:
         answers = self.exercise.answers.values()
-        return {answer.id: self.value(self.key_latex(answer), answer.units) for answer in answers}
+        return {answer.id: self._key(answer) for answer in answers}
+
+    def demands(self, question: Question) -> list[tuple[str, Answer | None]]:
+        """Markdown on how to answer, each line with the answer whose options follow it."""
+        say, label = self.setter.catalogue.say, self.texts.label
+        groups: dict[tuple[str, Answer | None], list[Answer]] = {}
+        for answer in question.answers:
+            if instruction := self.texts.instruction(answer):
+                choice = answer if answer.options else None
+                groups.setdefault((escaped(instruction), choice), []).append(answer)
+        lines = []
+        for (line, choice), answers in groups.items():
+            labels = say("page.separator").join(map(label, answers))
+            is_for_all = len(answers) == len(question.answers)
+            some = say("page.applies_to", labels=labels, instruction=line)
+            lines.append((line if is_for_all else some, choice))
+        return lines
+
+    def options(
+        self, answer: Answer, picked: Collection[str] = (), right: Collection[str] = ()
+    ) -> Markup:
+        """The lettered list, with what the student picked and what is right marked in words."""
+        lettered = zip(answer.options, self.texts.options(answer), strict=True)
+        options = [
+            {"letter": letter, "words": name, "picked": name in picked, "right": name in right}
+            for name, (letter, _) in lettered
+        ]
+        return self.setter.render("pages/options.html", options=options) if options else Markup()
+
+    def selection(self, answer: Answer, value: Selection, letters_only: bool = False) -> str:
+        """Plain text, since a formula would not wrap."""
+        say = self.setter.catalogue.say
+        letters = dict(zip(answer.options, self.texts.options(answer), strict=True))
+        names = list(value.names)
+        for at, name in enumerate(names):
+            if name in letters:
+                letter = letters[name][0]
+                names[at] = (
+                    letter if letters_only else say("page.option", letter=letter, words=name)
+                )
+        return say("page.separator").join(names) or say("page.none")
+
+    def vector(self, value: Vector, decimal: bool, aside: str | None = None) -> Markup:
+        """A line may break after each entry."""
+        cells = [latex(cell, self.setter.mark, decimal=decimal) for cell in value.cells]
+        pieces = [rf"{{{cell}}};\," for cell in cells[:-1]] + [f"{{{cells[-1]}}})"]
+        pieces[0] = ("(" if is_shown_in_full(value) else r"pprox (") + pieces[0]
+        return self.setter.render("pages/value.html", pieces=list(map(maths, pieces)), unit=aside)
+
+    def _key(self, answer: Answer) -> Markup:
+        key = self.version.key(answer.id)
+        if isinstance(key, Selection):
+            return escape(self.selection(answer, key))
+        if isinstance(key, Vector):
+            return self.vector(key, self.version.in_decimals, self.setter.say("page.either_sign"))
+        return self.value(self.key_latex(answer), answer.units)
 
     def value(self, formula: str, units: tuple[str, ...] = ()) -> Markup:
         unit = units[0] if units else None

@@ -30,7 +30,7 @@ def page_of(version, paper, **options):
         "A car cost 7730.",
         "You wrote-0.1 Read as−0.1",
         "Not precise enough",
-        "Decimal places asked for: 3.",
+        "Round to 3 decimal places.",
         "Right method",
         "what you wrote for ∑x, a gives −4321",
         "No answer",
