@@ -28,7 +28,7 @@ DECLARED_DELIMITER = re.compile(r'"?sep=(.)"?[,;\t]*\s*', re.IGNORECASE)
 
 
 def read_delimited(source: str, data: bytes, known: Collection[str], encoding: str | None) -> Table:
-    text, encoding = _decode(source, data, encoding)
+    text, encoding = decode(source, data, encoding)
     lines = list(islice(io.StringIO(text, newline=None), MAX_ROWS + 1))
     check_size(source, len(lines), 1)
     # One overlong cell is for the caller to judge; it must not stop the file.
@@ -47,7 +47,7 @@ def read_delimited(source: str, data: bytes, known: Collection[str], encoding: s
     return Table(source, header, _aligned(header, body, delimiter, known), encoding, delimiter)
 
 
-def _decode(source: str, data: bytes, encoding: str | None) -> tuple[str, str]:
+def decode(source: str, data: bytes, encoding: str | None) -> tuple[str, str]:
     remedy = "Save it as CSV UTF-8 or XLSX, or name its encoding, as in `--encoding cp1252`."
     if encoding is None:
         # Answers are mostly symbols, which the default thresholds take for noise or for a language.

@@ -1,4 +1,4 @@
-"""Read a CSV, TSV, XLSX, XLS or ODS file. Its contents say which it is, not its name."""
+"""Read a CSV, TSV, XLSX, XLS, ODS or HTML file. Its contents say which it is, not its name."""
 
 from collections.abc import Collection
 from pathlib import Path
@@ -6,6 +6,7 @@ from pathlib import Path
 from grader.problems import Place, refusal
 from grader.sheets.delimited import read_delimited
 from grader.sheets.tables import MAX_BYTES, Table, too_large
+from grader.sheets.web_pages import is_web_page, read_web_page
 from grader.sheets.workbooks import SIGNATURES, read_workbook
 
 
@@ -19,18 +20,33 @@ def read_tables(
 
     The known headers need not all be there: they tell the delimiter, and the header from a title.
     """
-    source = str(path)
+    return tables_in(str(path), read_bytes(path), known_headers, encoding, sheet)
+
+
+def tables_in(
+    source: str,
+    data: bytes,
+    known_headers: Collection[str] = (),
+    encoding: str | None = None,
+    sheet: str | None = None,
+) -> list[Table]:
+    if data.startswith(SIGNATURES):
+        return read_workbook(source, data, known_headers, sheet)
+    if is_web_page(data):
+        return [read_web_page(source, data, known_headers, encoding)]
+    return [read_delimited(source, data, known_headers, encoding)]
+
+
+def read_bytes(path: Path) -> bytes:
     try:
         with path.open("rb") as file:
             data = file.read(MAX_BYTES + 1)
     except OSError as error:
         what = f"This file cannot be read: {error.strerror}."
-        raise refusal(what, "Check its name and folder.", Place(source)) from error
+        raise refusal(what, "Check its name and folder.", Place(str(path))) from error
     if len(data) > MAX_BYTES:
-        raise too_large(source, f"{MAX_BYTES // 10**6} MB")
-    if data.startswith(SIGNATURES):
-        return read_workbook(source, data, known_headers, sheet)
-    return [read_delimited(source, data, known_headers, encoding)]
+        raise too_large(str(path), f"{MAX_BYTES // 10**6} MB")
+    return data
 
 
 def read_table(

@@ -1,0 +1,129 @@
+"""Read the Student Analysis report of a Canvas Classic quiz.
+
+Its fixed headers are translated and its points headers repeat, so columns are told by place:
+name, id, [SIS id], [root account], section, section id, [section SIS id], submitted, [attempt],
+then a pair for each question: `9001: its text` over the answer, `8.0` over the points.
+"""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+
+from grader.lms import fetched
+from grader.lms.fetched import Download
+from grader.lms.naming import find_code
+from grader.problems import Place, Problem, refusal
+from grader.quiz.record import Quiz
+from grader.results.record import Submission
+from grader.results.source import Source
+from grader.sheets.tables import Row, Table
+
+STEPS = 'in Canvas open the quiz, choose "Quiz Statistics" and download "Student Analysis".'
+_QUESTION = re.compile(r"\d+:(\s|$)")
+_POINTS = re.compile(r"[0-9]{1,9}([.,][0-9]{1,20})?")
+# By the number of columns before `submitted`.
+_IDENTITY_COLUMNS = {
+    4: {"name": 0, "canvas_id": 1, "section": 2},
+    5: {"name": 0, "canvas_id": 1, "section": 3},
+    6: {"name": 0, "canvas_id": 1, "sis_id": 2, "section": 3},
+    7: {"name": 0, "canvas_id": 1, "sis_id": 2, "section": 4},
+}
+
+
+@dataclass(frozen=True)
+class _Question:
+    column: int
+    code: str | None
+    worth: Decimal
+
+    def was_drawn(self, row: Row) -> bool:
+        """The answer's own cell is empty for an attempt with nothing typed, too."""
+        return bool(row.cells[self.column + 1])
+
+
+def read_student_analysis(table: Table, quiz: Quiz) -> Download | None:
+    questions = _questions(table)
+    if not questions:
+        return None
+    fetched.check_aligned(table)
+    if not table.rows:
+        what = "There is no finished attempt in this download."
+        remedy = "Canvas leaves out previews and the Test Student."
+        raise refusal(what, remedy, Place(table.source))
+    ours = {question: question.code for question in questions if question.code in quiz.by_code}
+    if not ours:
+        codes = (question.code for question in questions if question.code)
+        raise fetched.from_another_quiz(table, codes, quiz, STEPS)
+    first = questions[0].column
+    numbered = all(row.cells[first - 1].isdecimal() for row in table.rows)
+    columns = _IDENTITY_COLUMNS.get(first - 1 - numbered)
+    if columns is None:
+        what = "This report does not name its students, as in an anonymous survey."
+        raise refusal(what, f"Use a graded quiz; then, {STEPS}", Place(table.source))
+    rows = table.rows[::-1]  # Canvas lists the latest first
+    people = [
+        ({name: row.cells[i] for name, i in columns.items() if row.cells[i]}, table.place(row))
+        for row in rows
+    ]
+    ids = fetched.student_ids(people, ("sis_id", "canvas_id"), quiz)
+    submissions, others, worths, other_questions = [], [], set(), False
+    for row, student, (identities, place) in zip(rows, ids, people, strict=True):
+        drawn = [question for question in questions if question.was_drawn(row)]
+        own = [question for question in drawn if question in ours]
+        if len(own) > 1:
+            raise fetched.drawn_twice(place, (question.code or "" for question in own))
+        if not own:
+            others.append(student)
+            continue
+        question = own[0]
+        worths.add(question.worth)
+        other_questions |= any(other.worth for other in drawn if other is not question)
+        typed, doubts = _boxes(row, question.column, quiz.boxes)
+        attempt = row.cells[first - 1] if numbered else None
+        submissions.append(
+            Submission(student, typed, identities, attempt, question.code, doubts, place)
+        )
+    if not submissions:
+        raise fetched.from_another_quiz(table, (), quiz, STEPS)
+    notices = _notices(table, submissions, numbered) + fetched.without_our_question(table, others)
+    worth = f"{worths.pop():f}" if len(worths) == 1 else None
+    return Download(submissions, notices, Source("canvas", worth, other_questions))
+
+
+def _questions(table: Table) -> list[_Question]:
+    questions = []
+    for column, (text, points) in enumerate(zip(table.headers, table.headers[1:], strict=False)):
+        if column > 2 and _QUESTION.match(text) and (not points or _POINTS.fullmatch(points)):
+            questions.append(_Question(column, find_code(text), _number(points)))
+    return questions
+
+
+def _number(text: str) -> Decimal:
+    return Decimal(text.replace(",", ".") if _POINTS.fullmatch(text) else 0)
+
+
+def _boxes(row: Row, column: int, boxes: Sequence[str]) -> tuple[dict[str, str], dict[str, str]]:
+    """Canvas joins the boxes with `,`, and writes a typed comma as `\\,`.
+
+    A typed `<` or a final `\\` loses commas. Nothing shows where, so every box is then in doubt.
+    """
+    cell = row.cells[column]
+    if not cell and not _number(row.cells[column + 1]):
+        return dict.fromkeys(boxes, ""), {}
+    fields = [field.replace("\\,", ",").strip() for field in re.split(r"(?<!\\),", cell)]
+    if cell and len(fields) == len(boxes):
+        return dict(zip(boxes, fields, strict=True)), {}
+    return dict.fromkeys(boxes, cell), dict.fromkeys(boxes, fetched.AMBIGUOUS)
+
+
+def _notices(table: Table, submissions: Sequence[Submission], numbered: bool) -> list[Problem]:
+    place, notices = Place(table.source), []
+    remedy = "`grader canvas pull` fetches every attempt, just as it was typed."
+    if damaged := [one.student for one in submissions if one.doubts]:
+        what = f"Canvas ran answers together, which go to review: {fetched.listed(damaged)}."
+        notices.append(Problem(place, what, remedy))
+    if not numbered:
+        what = "This report has one attempt of each student: the one that Canvas's own mark kept."
+        notices.append(Problem(place, what, remedy))
+    return notices

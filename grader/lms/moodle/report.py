@@ -1,0 +1,127 @@
+"""The columns of a Moodle quiz report, told by their places, since headers are translated.
+
+They are: last name, first name, the site's identity fields, status, started, completed, duration,
+`Grade/10.00`, and then for each question of the quiz its text, response and right answer,
+as far as the teacher ticked them.
+"""
+
+import re
+from dataclasses import dataclass
+
+from grader.lms.moodle.cloze_summary import read_summary
+from grader.sheets.tables import Row, Table, folded
+
+NOTHING = ("-", "")
+_OUT_OF = re.compile(r"\D.*/\s*(\d{1,3}(?:[ \xa0]?\d{3})*(?:[.,]\d{1,7})?)")
+_NUMBERED = re.compile(r"\D{0,40}?(\d{1,4}[\w.]{0,6})\D{0,40}")
+_NAMES, _TIMES = 2, 4  # columns: the status is counted with the times
+IDENTITY_HEADERS = {
+    "email": ("email address", "email", "メールアドレス", "e-postadresse", "e-mail-adresse"),
+    "username": ("username", "ユーザ名", "brukernavn", "anmeldename", "användarnamn"),
+    "id_number": ("id number", "idナンバー", "id-nummer", "id nummer", "numéro d'identification"),
+}
+_MONTHS = (
+    *("jan", "f[eé][bv]", "m[aä]r", "a[pv]r", "ma[yij]", "jun|juin"),
+    *("jul|juil", "aug|aoû", "sep", "o[ck]t", "nov", "d[eé][czs]"),
+)
+
+
+@dataclass(frozen=True)
+class Report:
+    """`slots` has the columns of each question. A quiz without grades has no `grade` column."""
+
+    table: Table
+    status: int
+    grade: int | None
+    slots: tuple[tuple[int, ...], ...]
+    identity_columns: dict[str, int]
+
+    @property
+    def max_grade(self) -> str | None:
+        found = None if self.grade is None else _OUT_OF.fullmatch(self.table.headers[self.grade])
+        return re.sub(r"\s", "", found[1]).replace(",", ".") if found else None
+
+    def is_finished(self, row: Row) -> bool:
+        """Whatever the status is called, only a finished attempt has a grade and a duration."""
+        column = self.status + _TIMES - 1 if self.grade is None else self.grade
+        return row.cells[column] not in NOTHING
+
+    def is_attempt(self, row: Row) -> bool:
+        return row.cells[self.status] not in NOTHING
+
+    def identities(self, row: Row) -> dict[str, str]:
+        last, first = row.cells[:_NAMES]
+        surname_first = bool(re.search("[\u3040-\u9fff\uac00-\ud7af]", last))
+        found = {"name": (f"{last} {first}" if surname_first else f"{first} {last}").strip()}
+        found |= {name: row.cells[index] for name, index in self.identity_columns.items()}
+        return {name: text for name, text in found.items() if text}
+
+    def started(self, row: Row) -> str:
+        return row.cells[self.status + 1]
+
+    def in_order_of_starting(self) -> list[Row]:
+        """The teacher may have sorted the table. Where a date is unreadable, its order stands."""
+        rows = [row for row in self.table.rows if self.is_attempt(row)]
+        moments = {row.line: _moment(self.started(row)) for row in rows}
+        if not all(moments.values()):
+            return rows
+        first_seen: dict[tuple[str, ...], int] = {}
+        for row in rows:
+            first_seen.setdefault(row.cells[: self.status], row.line)
+        return sorted(
+            rows, key=lambda row: (first_seen[row.cells[: self.status]], moments[row.line])
+        )
+
+
+def report_of(table: Table) -> Report | None:
+    """The Grades report has no `slots`."""
+    headers = table.headers
+    while headers and not headers[-1]:
+        headers = headers[:-1]
+    start = len(headers)
+    while start and _NUMBERED.fullmatch(headers[start - 1]) and "/" not in headers[start - 1]:
+        start -= 1
+    slots: dict[str, list[int]] = {}
+    for index in range(start, len(headers)):
+        slots.setdefault(_NUMBERED.sub(r"\1", headers[index]), []).append(index)
+    grade = next((i for i, text in enumerate(headers) if _OUT_OF.fullmatch(text)), None)
+    status = (start if grade is None else grade) - _TIMES
+    if status < _NAMES or (grade is not None and not _has_start_times(table, status + 1)):
+        return None
+    cells = (cell for row in table.rows for cell in row.cells[start:])
+    if grade is None and not any(read_summary(cell).parts for cell in cells):
+        return None
+    columns = _identity_columns(table, status)
+    return Report(table, status, grade, tuple(map(tuple, slots.values())), columns)
+
+
+def _has_start_times(table: Table, column: int) -> bool:
+    cells = [row.cells[column] for row in table.rows if row.cells[column] not in NOTHING]
+    return not cells or any(re.search(r"\d\d.*\d[:.h時时 ]+\d\d", cell[:80]) for cell in cells)
+
+
+def _identity_columns(table: Table, status: int) -> dict[str, int]:
+    """A field that we do not know by its header keeps that header for its name."""
+    names = {folded(text): name for name, texts in IDENTITY_HEADERS.items() for text in texts}
+    columns = {}
+    for index in range(_NAMES, status):
+        columns[names.get(folded(table.headers[index]), table.headers[index])] = index
+    for name, index in reversed(list(columns.items())):
+        cells = [row.cells[index] for row in table.rows if row.cells[index]]
+        is_email = bool(cells) and all("@" in cell for cell in cells)
+        if is_email and "email" not in columns and name not in IDENTITY_HEADERS:
+            columns["email"] = columns.pop(name)
+    return columns
+
+
+def _moment(text: str) -> tuple[int, ...]:
+    """From `31 December 2026 10:33 PM` or `2026年 12月 31日 22:33`; empty if it is neither."""
+    numbers = [int(digits) for digits in re.findall(r"\d{1,4}", text)]
+    months = [n for n, name in enumerate(_MONTHS, 1) if re.search(rf"\b(?:{name})", text, re.I)]
+    if len(numbers) == 4 and len(months) == 1 and numbers[1] > 999:
+        numbers = [numbers[1], months[0], numbers[0], *numbers[2:]]
+    if len(numbers) != 5 or numbers[0] < 1000:
+        return ()
+    if half := re.search(r"\b([AP])M\b", text, re.I):
+        numbers[3] = numbers[3] % 12 + (12 if half[1] in "Pp" else 0)
+    return tuple(numbers)
