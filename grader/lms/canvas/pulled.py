@@ -1,0 +1,104 @@
+"""The JSON file of `grader canvas pull`: every finished attempt, just as it was typed."""
+
+import json
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Annotated, Literal
+
+from pydantic import Field, TypeAdapter, ValidationError
+
+from grader.lms import fetched
+from grader.lms.fetched import Download
+from grader.lms.naming import blank_name
+from grader.problems import Place, refusal
+from grader.quiz.record import Quiz
+from grader.results.record import Submission
+from grader.results.source import Source
+from grader.sheets.json_lines import json_lines
+from grader.sheets.saving import whole_file
+
+FORMAT = 1
+KIND = "grader canvas answers"
+PULL_AGAIN = "Fetch it again with `grader canvas pull`."
+_STAMP = re.compile(rb'(\xef\xbb\xbf)?\s*\{.*?"kind"\s*:\s*"%b"' % KIND.encode(), re.DOTALL)
+
+
+@dataclass(frozen=True)
+class PulledAttempt:
+    """`typed` is by blank name, and empty if nothing was. `worth` is the question's points."""
+
+    identities: dict[str, str]
+    attempt: int
+    variant: str
+    worth: Annotated[str, Field(pattern=r"^[0-9]+(\.[0-9]+)?$")]
+    other_questions: bool
+    typed: dict[str, str]
+
+
+@dataclass(frozen=True)
+class _Pulled:
+    format: Literal[1]
+    attempts: list[PulledAttempt]
+
+
+def write_pulled(path: Path, title: str, page: str, attempts: Sequence[PulledAttempt]) -> None:
+    """`title` and `page` are for people: no command takes its Canvas from a file."""
+    head = {"kind": KIND, "format": FORMAT, "title": title, "page": page}
+    with whole_file(path) as draft, draft.open("w", encoding="utf-8", newline="\n") as file:
+        file.writelines(json_lines(head, "attempts", map(asdict, attempts), only_ascii=False))
+
+
+def is_pulled(data: bytes) -> bool:
+    return bool(_STAMP.match(data))
+
+
+def read_pulled(data: bytes, place: Place, quiz: Quiz) -> Download | None:
+    if not is_pulled(data):
+        return None
+    attempts = _parse(data, place)
+    if not attempts:
+        raise refusal("There is no finished attempt in this file.", PULL_AGAIN, place)
+    if foreign := [one.variant for one in attempts if one.variant not in quiz.by_code]:
+        what = f"This file has variants that `{quiz.path}` has not: {fetched.listed(foreign)}."
+        raise refusal(what, "Give the quiz folder that it was pulled for.", place)
+    people = [(one.identities, place) for one in attempts]
+    ids = fetched.student_ids(people, ("sis_id", "username", "email", "canvas_id"), quiz)
+    submissions = []
+    for student, one in zip(ids, attempts, strict=True):
+        typed, doubts = in_boxes(one.typed, quiz.boxes)
+        submissions.append(
+            Submission(student, typed, one.identities, str(one.attempt), one.variant, doubts, place)
+        )
+    worths = {one.worth for one in attempts}
+    others = any(one.other_questions for one in attempts)
+    worth = worths.pop() if len(worths) == 1 else None
+    return Download(submissions, [], Source("canvas", worth, others))
+
+
+def in_boxes(
+    blanks: Mapping[str, str], boxes: Sequence[str]
+) -> tuple[dict[str, str], dict[str, str]]:
+    """The typed text and the doubts, by answer id.
+
+    Canvas stores every blank or none, so one that is missing was lost in editing the question.
+    """
+    names = {box: blank_name(position) for position, box in enumerate(boxes)}
+    typed = {box: blanks.get(name, "").strip() for box, name in names.items()}
+    lost = [box for box, name in names.items() if blanks and name not in blanks]
+    return typed, dict.fromkeys(lost, fetched.AMBIGUOUS)
+
+
+def _parse(data: bytes, place: Place) -> list[PulledAttempt]:
+    try:
+        tree = json.loads(data)
+        if isinstance(stated := tree.get("format"), int) and stated > FORMAT:
+            what = f"This file has format {stated}, from a newer grader."
+            raise refusal(what, "Upgrade grader to open it.", place)
+        return TypeAdapter(_Pulled).validate_python(tree).attempts
+    except ValidationError as error:
+        where = ".".join(map(str, error.errors()[0]["loc"]))
+        raise refusal(f"This file is damaged, at {where}.", PULL_AGAIN, place) from error
+    except (ValueError, RecursionError) as error:
+        raise refusal("This file is damaged: it is not JSON.", PULL_AGAIN, place) from error
