@@ -2,13 +2,13 @@
 
 import os
 import zlib
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 
-from grader.problems import Place, Problem, refusal
+from grader.problems import InputError, Place, Problem, refusal
 from grader.results.grades import write_grades
 from grader.results.page_names import FEEDBACK_FOLDER
 from grader.results.record import MarkedClass
@@ -96,9 +96,25 @@ class ResultsFolder:
     def check_exercise(self, title: str, answer_ids: Iterable[str]) -> None:
         """A new title or a new answer is an edit; both at once is another exercise."""
         earlier = self.earlier
+        if earlier and earlier.quiz:
+            raise self._taken(f"a quiz, `{earlier.title}`")
         if earlier and earlier.title != title and set(earlier.answers) != set(answer_ids):
-            what = f"This folder holds the results of another exercise, `{earlier.title}`."
-            raise refusal(what, "Choose another with `-o`.", Place(str(self.path)))
+            raise self._taken(f"another exercise, `{earlier.title}`")
+
+    def check_quiz(self, fingerprint: str, roster: Collection[str]) -> None:
+        """One seed gives two sections the same variants, so the roster counts too."""
+        if (earlier := self.earlier) is None:
+            return
+        if earlier.quiz is None:
+            raise self._taken(f"an exercise with no quiz, `{earlier.title}`")
+        known = {*earlier.absent, *(old.student for old in earlier.students)}
+        strangers = earlier.quiz.has_roster and roster and known.isdisjoint(roster)
+        if earlier.quiz.fingerprint != fingerprint or strangers:
+            raise self._taken(f"another quiz, `{earlier.title}`")
+
+    def _taken(self, by: str) -> InputError:
+        what = f"This folder holds the results of {by}."
+        return refusal(what, "Choose another with `-o`.", Place(str(self.path)))
 
 
 def open_results_folder(path: Path) -> ResultsFolder:

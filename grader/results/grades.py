@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from decimal import Decimal
+from itertools import chain
 from pathlib import Path
 
 from grader.results.record import MarkedClass, Submission, shown_points
@@ -16,7 +17,12 @@ def write_grades(path: Path, marked: MarkedClass) -> None:
 
 
 def _rows(marked: MarkedClass) -> Iterator[list[str | Decimal]]:
-    details = list({name: None for one in marked.students for name in _details(one.submission)})
+    absent = {
+        student: {**marked.absent_identities.get(student, {}), "status": "absent"}
+        for student in marked.absent
+    }
+    everyones = chain((_details(one.submission) for one in marked.students), absent.values())
+    details = list({name: None for own in everyones for name in own})
     leading = ["student", *details, *TOTALS]
     yield [*leading, *(f"{n} (answer)" if n in leading else n for n in marked.answer_ids)]
     for student in marked.students:
@@ -29,6 +35,9 @@ def _rows(marked: MarkedClass) -> Iterator[list[str | Decimal]]:
             Decimal(len(open_answers(student))),
             *(shown_points(paper.marks[name].points) for name in marked.answer_ids),
         ]
+    for student, own in absent.items():
+        no_marks = [""] * (len(TOTALS) + len(marked.answer_ids))
+        yield [student, *(own.get(name, "") for name in details), *no_marks]
 
 
 def _details(submission: Submission) -> dict[str, str]:

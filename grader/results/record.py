@@ -1,13 +1,42 @@
 """The record of a marked class. The terminal, the report and every file are made from it."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from decimal import Decimal
 
 from grader.marking.marks import Paper
 from grader.problems import Place
+from grader.results.source import Source
 from grader.stats.rationals import Rational, decimal_places, round_half_up
 
 POINT_PLACES = 4
+
+
+@dataclass(frozen=True, slots=True)
+class CodeDoubt:
+    """Why it is not known which variant a paper answers. `reason` completes `review.REASON`.
+
+    `agreeing` counts the paper's answers that are keys of the `likeliest` variant.
+    """
+
+    typed: str
+    reason: str
+    likeliest: str | None = None
+    agreeing: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Copying:
+    """`answers` miss the student's own key and are that of `variant`, which `students` had.
+
+    In all, `agreeing` of the `answered` boxes are that variant's key.
+    """
+
+    variant: str
+    students: tuple[str, ...]
+    answers: tuple[str, ...]
+    agreeing: int
+    answered: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -15,6 +44,7 @@ class Submission:
     """One attempt of one student. `identities` are their name, email and the like, as given.
 
     `doubts` holds, by answer id, why a box must go to review whatever is in it: a review reason.
+    With a `code_doubt` there is no `variant`, and the whole paper waits.
     """
 
     student: str
@@ -24,6 +54,7 @@ class Submission:
     variant: str | None = None
     doubts: dict[str, str] = field(default_factory=dict)
     place: Place | None = None
+    code_doubt: CodeDoubt | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +68,7 @@ class MarkedStudent:
     paper: Paper
     page: str
     rivals: tuple[tuple[Submission, Paper], ...] = ()
+    copying: Copying | None = None
 
     @property
     def student(self) -> str:
@@ -44,14 +76,29 @@ class MarkedStudent:
 
 
 @dataclass(frozen=True)
+class QuizStamp:
+    """Which quiz was marked. `written` fingerprints its exercise's numbers at first marking."""
+
+    fingerprint: str
+    has_roster: bool
+    written: dict[str, str]
+
+
+@dataclass(frozen=True)
 class MarkedClass:
-    """`answer_ids` are in the order of the boxes. `absent` students have no marks, not 0."""
+    """`answer_ids` are in the order of the boxes. `absent` students have no marks, not 0.
+
+    `sources` has what each download from an LMS says of itself.
+    """
 
     title: str
     language: str
     answer_ids: tuple[str, ...]
     students: tuple[MarkedStudent, ...]
     absent: tuple[str, ...] = ()
+    absent_identities: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+    quiz: QuizStamp | None = None
+    sources: tuple[Source, ...] = ()
 
 
 def shown_points(points: Rational, places: int = POINT_PLACES) -> Decimal:

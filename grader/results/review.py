@@ -3,14 +3,15 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from grader.marking.marks import Mark, Ruling
 from grader.problems import Problems, did_you_mean, refusal
 from grader.results.record import MarkedClass, exact_points, shown_points
-from grader.results.rulings import Case, Rulings, decides
-from grader.results.statistics import open_answers
+from grader.results.rulings import Case, Rulings, decides, variant_row
+from grader.results.statistics import open_attempts
 from grader.results.submissions import EVERYONE
 from grader.sheets.reading import read_tables
 from grader.sheets.tables import Table
@@ -29,10 +30,24 @@ COLUMNS = (
     Column("why", 24),
     Column("who", 40),
 )
-FIELDS = ("student", "answer", "typed", "read_as", "points", "note", "status")
-OPEN, RULED, IDLE = "open", "ruled", "no match"
+QUIZ_COLUMNS = (*COLUMNS, Column("variant", 10), Column("likeliest", 10))
+FIELDS = ("student", "answer", "typed", "read_as", "points", "note", "status", "variant")
+OPEN, RULED, IDLE, WITHHELD = "open", "ruled", "no match", "no variant"
+CODE_TROUBLES = {
+    "code_missing": "no variant code",
+    "code_mistyped": "the code is mistyped",
+    "code_unknown": "the code is not of this quiz",
+    "code_differs": "the code is not the one on the roster",
+    "code_taken": "the roster has this code under another id",
+}
 MAX_NAMED = 20
 POINTS = re.compile(r"(\d{0,99})(?:[.,](\d{1,30}))?(?:/([1-9]\d{0,99}))?(%?)")
+
+
+class _Waiting(NamedTuple):
+    why: str = ""
+    students: Sequence[str] = ()
+    likeliest: str = ""
 
 
 def write_review(
@@ -40,33 +55,52 @@ def write_review(
 ) -> None:
     """The open answers first, like spellings together; then every ruling so far."""
     rows = []
-    waiting = _open_cases(marked)
+    waiting = _open_codes(marked) | _open_cases(marked, rulings)
+    columns = QUIZ_COLUMNS if marked.quiz else COLUMNS
+    variants = {one.student: one.submission.variant or "" for one in marked.students}
     for case in [*waiting, *(case for case in rulings.made if case not in waiting)]:
         ruling = rulings.made.get(case, Ruling())
-        status = RULED if case in rulings.used else IDLE
-        why, students = waiting.get(case, ("", []))
+        status = RULED if case in rulings.used else WITHHELD if rulings.is_withheld(case) else IDLE
+        why, students, likeliest = waiting.get(case, _Waiting())
         who = ", ".join(students[:MAX_NAMED]) + (", …" if len(students) > MAX_NAMED else "")
         rows.append(
             [
-                *case,
+                *case[:3],
                 ruling.read_as or "",
                 "" if ruling.points is None else exact_points(ruling.points),
                 ruling.note,
                 str(shown_points(worth[case.answer])) if case.answer in worth else "",
                 status if case in rulings.made else OPEN,
-                why.replace("_", " "),
+                why,
                 f"{len(students)}: {who}" if case.student == EVERYONE and students else "",
-            ]
+                variants.get(case.student, case.variant),
+                likeliest,
+            ][: len(columns)]
         )
-    write_workbook(path, "review", COLUMNS, rows)
+    write_workbook(path, "review", columns, rows)
 
 
-def _open_cases(marked: MarkedClass) -> dict[Case, tuple[str, list[str]]]:
-    """Each with its reason and its students."""
+def _open_codes(marked: MarkedClass) -> dict[Case, _Waiting]:
+    """One row settles a whole paper."""
+    cases, row = {}, variant_row(marked.answer_ids)
+    for student in marked.students:
+        for submission, _ in open_attempts(student):
+            if doubt := submission.code_doubt:
+                why = f"{CODE_TROUBLES[doubt.reason]}: put the right one under read_as"
+                if doubt.likeliest:
+                    why += f". Likeliest is {doubt.likeliest}, where {doubt.agreeing} are right"
+                case = Case.of(student.student, row, doubt.typed)
+                cases[case] = _Waiting(why, likeliest=doubt.likeliest or "")
+    return cases
+
+
+def _open_cases(marked: MarkedClass, rulings: Rulings) -> dict[Case, _Waiting]:
     spellings: dict[Case, dict[str, Mark]] = {}
     for student in marked.students:
-        for answer, mark in open_answers(student):
-            spellings.setdefault(Case.of(EVERYONE, answer, mark.typed), {})[student.student] = mark
+        for submission, boxes in open_attempts(student):
+            for answer, mark in () if submission.code_doubt else boxes:
+                spelling = Case.of(EVERYONE, answer, mark.typed)
+                spellings.setdefault(spelling, {})[student.student] = mark
     typed_by = Counter(
         Case.of(EVERYONE, answer, typed)
         for student in marked.students
@@ -78,11 +112,16 @@ def _open_cases(marked: MarkedClass) -> dict[Case, tuple[str, list[str]]]:
         # One row will do where the text itself is the trouble, and not what the student did
         # before it, and where it would overrule nobody's settled mark.
         unread = all(mark.read is None for mark in marks.values())
-        if unread and len(marks) > 1 and len(marks) >= typed_by[spelling]:
-            cases[spelling] = (next(iter(marks.values())).reason or "", list(marks))
+        alike = unread and not rulings.is_withheld(spelling)
+        if alike and len(marks) > 1 and len(marks) >= typed_by[spelling]:
+            cases[spelling] = _Waiting(_why(next(iter(marks.values()))), list(marks))
         else:
-            cases |= {spelling._replace(student=s): (m.reason or "", [s]) for s, m in marks.items()}
+            cases |= {spelling._replace(student=s): _Waiting(_why(m)) for s, m in marks.items()}
     return cases
+
+
+def _why(mark: Mark) -> str:
+    return (mark.reason or "").replace("_", " ")
 
 
 def _order(case: Case, marked: MarkedClass) -> tuple[int, str]:
@@ -109,10 +148,12 @@ def read_rulings(
                     what = "The cells of this row do not line up with the header."
                     raise refusal(what, 'Put quotes around a cell with a comma, as in "0,5".')
                 case = Case.of(cells["student"], cells["answer"], cells["typed"])
+                if case.student == EVERYONE:
+                    case = case._replace(variant=cells["variant"])
                 points = _points(cells["points"], worth.get(case.answer))
                 ruling = Ruling(cells["read_as"] or None, points, cells["note"])
                 if not (decides(ruling) or ruling.note):
-                    if cells["status"] in (RULED, IDLE):
+                    if cells["status"] in (RULED, IDLE, WITHHELD):
                         emptied.add(case)
                     continue
                 if case not in rulings.made:
@@ -134,14 +175,14 @@ def _fields(table: Table) -> Iterator[dict[str, str]]:
     for names in (("student",), ("answer",), ("read_as", "points", "note")):
         if all(columns[name] is None for name in names):
             what = f"This sheet of rulings has no column `{'` or `'.join(names)}`."
-            problems.add(table.place(), what, f"Its headers are: {', '.join(FIELDS[:-1])}.")
+            problems.add(table.place(), what, f"Its headers are: {', '.join(FIELDS[:-2])}.")
     problems.raise_any()
     for row in table.rows:
         yield {name: "" if at is None else row.cells[at] for name, at in columns.items()}
 
 
 def _check_new(case: Case, answers: Collection[str], students: Collection[str] | None) -> None:
-    if case.answer not in answers:
+    if case.answer not in answers and case.answer != variant_row(answers):
         remedy = did_you_mean(case.answer, answers, f"The answers are: {', '.join(answers)}.")
         raise refusal(f"There is no answer `{case.answer}` to rule on.", remedy)
     otherwise = "Write a student's id, or `*` for everyone who typed that."

@@ -1,6 +1,6 @@
 """The instructor's rulings, and which of them applies to a box."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -11,14 +11,19 @@ from grader.results.submissions import EVERYONE
 from grader.stats.rationals import Rational
 
 MAX_TYPED_LENGTH = 30_000  # less than a workbook's cell holds
+VARIANT = "variant"  # in place of an answer's id, for a ruling on which variant a student had
 
 
 class Case(NamedTuple):
-    """What is ruled on. With no `typed`, a named student's ruling holds whatever they typed."""
+    """What is ruled on. With no `typed`, a named student's ruling holds whatever they typed.
+
+    With a `variant`, a ruling for everyone holds only where the key is that variant's.
+    """
 
     student: str
     answer: str
     typed: str
+    variant: str = ""
 
     @staticmethod
     def of(student: str, answer: str, typed: str) -> "Case":
@@ -33,13 +38,15 @@ class Rulings:
     """Every ruling ever made on a class.
 
     In this run, `places` has the row that each was read from, the `fresh` ones are new or
-    changed, and the `used` ones have matched an answer.
+    changed, and the `used` ones have matched an answer. In a quiz, `reach` has the variants
+    on which a ruling for everyone holds, for those that do not hold on all.
     """
 
     made: dict[Case, Ruling] = field(default_factory=dict)
     places: dict[Case, Place] = field(default_factory=dict)
     fresh: set[Case] = field(default_factory=set)
     used: set[Case] = field(default_factory=set)
+    reach: dict[Case, dict[Case, frozenset[str]]] = field(default_factory=dict)
     problems: Problems = field(default_factory=Problems)
 
     def on(self, submission: Submission) -> dict[str, Ruling]:
@@ -53,6 +60,17 @@ class Rulings:
                 ruled[answer] = Ruling(deciding.read_as, deciding.points, note)
         return ruled
 
+    def on_variant(self, submission: Submission, row: str) -> Case | None:
+        """The ruling that says which variant this is. `row` is what the sheet calls that."""
+        own = Case.of(submission.student, row, submission.variant or "")
+        cases = [case for case in _widening(own) if case in self.made]
+        self.used.update(cases)
+        return next((case for case in cases if self.made[case].read_as), None)
+
+    def is_withheld(self, case: Case) -> bool:
+        """Whether it is for everyone, but holds on no variant until it names one."""
+        return self.reach.get(case, {}).get(case) == frozenset()
+
     def idle_notices(self) -> list[Problem]:
         return [
             Problem(
@@ -61,7 +79,7 @@ class Rulings:
                 "It is kept, in case it does later.",
             )
             for case in self.made
-            if case not in self.used
+            if case not in self.used and not self.is_withheld(case)
         ]
 
     def check_points(self, worth: Mapping[str, Rational]) -> None:
@@ -88,9 +106,20 @@ class Rulings:
 
     def _cases(self, submission: Submission, answer: str) -> list[Case]:
         own = Case.of(submission.student, answer, submission.typed[answer])
-        cases: Iterable[Case] = (own, own._replace(typed=""), own._replace(student=EVERYONE))
+        *cases, shared = _widening(own)
+        limited = self.reach.get(shared, {})
+        cases += [case for case, variants in limited.items() if submission.variant in variants]
+        cases += [] if shared in limited else [shared]
         # A note alone decides nothing, so it does not hide a ruling that does.
         return sorted((c for c in cases if c in self.made), key=lambda c: not decides(self.made[c]))
+
+
+def variant_row(answer_ids: Container[str]) -> str:
+    return f"{VARIANT} code" if VARIANT in answer_ids else VARIANT
+
+
+def _widening(own: Case) -> tuple[Case, ...]:
+    return own, own._replace(typed=""), own._replace(student=EVERYONE)
 
 
 def decides(ruling: Ruling) -> bool:

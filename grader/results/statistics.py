@@ -1,10 +1,11 @@
 """How a class did: its totals, each answer's verdicts, and the commonest mistakes."""
 
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from grader.marking.marks import Mark, NamedMistake, Verdict
-from grader.results.record import MarkedClass, MarkedStudent
+from grader.results.record import MarkedClass, MarkedStudent, Submission
 from grader.stats.rationals import ZERO, Rational
 
 
@@ -48,12 +49,18 @@ def awaits_review(mark: Mark) -> bool:
 
 
 def open_answers(student: MarkedStudent) -> list[tuple[str, Mark]]:
-    papers = (student.paper, *(paper for _, paper in student.rivals))
-    return [box for paper in papers for box in paper.marks.items() if awaits_review(box[1])]
+    return [box for _, boxes in open_attempts(student) for box in boxes]
+
+
+def open_attempts(student: MarkedStudent) -> Iterator[tuple[Submission, list[tuple[str, Mark]]]]:
+    for submission, paper in ((student.submission, student.paper), *student.rivals):
+        if boxes := [box for box in paper.marks.items() if awaits_review(box[1])]:
+            yield submission, boxes
 
 
 def class_statistics(marked: MarkedClass) -> ClassStatistics:
-    papers = [student.paper for student in marked.students]
+    """A paper on no known variant is not marked yet, and would pull every figure down."""
+    papers = [one.paper for one in marked.students if not one.submission.code_doubt]
     totals = sorted(paper.points for paper in papers)
     waiting = [len(open_answers(student)) for student in marked.students]
     boxes = {name: [paper.marks[name] for paper in papers] for name in marked.answer_ids}
@@ -62,7 +69,7 @@ def class_statistics(marked: MarkedClass) -> ClassStatistics:
         students=len(papers),
         mean=_mean(totals),
         median=_mean(totals[(len(totals) - 1) // 2 : len(totals) // 2 + 1]),
-        max_points=max((paper.max_points for paper in papers), default=ZERO),
+        max_points=max((one.paper.max_points for one in marked.students), default=ZERO),
         totals=dict(Counter(totals)),
         answers=[_answer_statistics(name, marks) for name, marks in boxes.items()],
         mistakes=sorted(mistakes, key=lambda found: -found.students),

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -11,8 +11,16 @@ from pydantic import PlainValidator, TypeAdapter, ValidationError
 from grader.marking.marks import Mark, Ruling, Verdict
 from grader.notation.writing import plain
 from grader.problems import Place, refusal
-from grader.results.record import MarkedClass, MarkedStudent, exact_points
+from grader.results.record import (
+    CodeDoubt,
+    Copying,
+    MarkedClass,
+    MarkedStudent,
+    QuizStamp,
+    exact_points,
+)
 from grader.results.rulings import Case, Rulings
+from grader.results.source import Source
 from grader.results.statistics import awaits_review, open_answers
 from grader.sheets.json_lines import json_lines
 from grader.stats.rationals import Rational
@@ -57,6 +65,8 @@ class StoredStudent:
     to_review: int
     page: str
     answers: dict[str, StoredMark]
+    code_doubt: CodeDoubt | None = None
+    copying: Copying | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,6 +77,7 @@ class StoredRuling:
     read_as: str | None
     points: Points | None
     note: str
+    variant: str = ""
 
 
 @dataclass(frozen=True)
@@ -81,10 +92,15 @@ class StoredResults:
     rulings: list[StoredRuling]
     students: list[StoredStudent]
     files: dict[str, int]
+    absent_identities: dict[str, dict[str, str]] = field(default_factory=dict)
+    quiz: QuizStamp | None = None
+    sources: tuple[Source, ...] = ()
 
     def made_rulings(self) -> dict[Case, Ruling]:
         return {
-            Case(one.student, one.answer, one.typed): Ruling(one.read_as, one.points, one.note)
+            Case(one.student, one.answer, one.typed, one.variant): Ruling(
+                one.read_as, one.points, one.note
+            )
             for one in self.rulings
         }
 
@@ -125,7 +141,10 @@ def store_results(
         "title": marked.title,
         "language": marked.language,
         "answers": marked.answer_ids,
+        "quiz": marked.quiz and asdict(marked.quiz),
+        "sources": list(map(asdict, marked.sources)),
         "absent": marked.absent,
+        "absent_identities": marked.absent_identities,
         "rulings": [_ruling(case, ruling) for case, ruling in rulings.made.items()],
         "files": files,
     }
@@ -146,6 +165,8 @@ def _student(student: MarkedStudent) -> dict[str, Any]:
         "identities": student.submission.identities,
         "attempt": student.submission.attempt,
         "variant": student.submission.variant,
+        "code_doubt": student.submission.code_doubt and asdict(student.submission.code_doubt),
+        "copying": student.copying and asdict(student.copying),
         "points": exact_points(student.paper.points),
         "max_points": exact_points(student.paper.max_points),
         "to_review": len(open_answers(student)),

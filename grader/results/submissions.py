@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from grader.problems import Problem, Problems, did_you_mean, refusal
+from grader.problems import Problem, Problems, did_you_mean
 from grader.results.record import Submission
 from grader.sheets.reading import read_tables
 from grader.sheets.tables import Row, Table, folded
@@ -19,7 +19,7 @@ DETAILS = {
     "email": ("email", "e-mail", "email address", "メールアドレス", "e-post"),
     "section": ("section",),
     "attempt": ("attempt",),
-    "variant": ("variant",),
+    "variant": ("variant", "variant code"),
 }
 IDENTITIES = ("name", "email", "section")
 
@@ -34,11 +34,12 @@ class Layout:
 
 
 def read_submissions(
-    paths: Sequence[Path], answer_ids: Sequence[str], layout: Layout
+    paths: Sequence[Path], answer_ids: Sequence[str], layout: Layout, needs_variant: bool = False
 ) -> tuple[list[Submission], list[Problem]]:
     """Every row of every file, and notices of what the instructor should know about them."""
     headers = _headers(answer_ids, layout.columns)
     known = [header for spellings in headers.values() for header in spellings]
+    required = {"student", *answer_ids, *layout.columns, *(["variant"] if needs_variant else [])}
     problems, notices = Problems(), Problems()
     submissions: list[Submission] = []
     for path in paths:
@@ -46,12 +47,9 @@ def read_submissions(
             for table in read_tables(path, known, layout.encoding, layout.sheet):
                 if not layout.encoding:
                     _report_guessed_encoding(table, notices)
-                columns = _find_columns(table, headers, {"student", *answer_ids, *layout.columns})
+                columns = _find_columns(table, headers, required)
                 submissions += _submissions(table, columns, answer_ids, problems, notices)
     problems.raise_any()
-    if not submissions:
-        what = f"There are no students in {', '.join(map(str, paths))}."
-        raise refusal(what, "Put a row for each student below the header.")
     return submissions, notices.found
 
 
@@ -145,7 +143,10 @@ def _submissions(
             surplus = max(0, len(row.cells) - len(table.headers))
             text = (table.delimiter or ",").join(row.cells[first : last + surplus + 1])
             doubts = dict.fromkeys(boxes, SHIFTED)
-            yield Submission(student, dict.fromkeys(boxes, text), doubts=doubts, place=place)
+            is_ahead = details.get("variant", first) < first
+            variant = row.cells[details["variant"]] if is_ahead else None
+            typed = dict.fromkeys(boxes, text)
+            yield Submission(student, typed, variant=variant, doubts=doubts, place=place)
 
 
 def _may_shift(table: Table, column: int) -> bool:

@@ -31,12 +31,12 @@ def _columns(_: click.Context, __: click.Parameter, pairs: tuple[str, ...]) -> d
     multiple=True,
     metavar="ID=HEADER",
     callback=_columns,
-    help="The header that an answer, or `student`, stands under. May be repeated.",
+    help="The header that an answer, `student` or `variant` stands under. May be repeated.",
 )
 @click.option(
     "--attempt",
     type=click.Choice(["first", "last", "best"]),
-    help="Which counts, when a student has several rows.",
+    help="Which counts, when a student has several rows [best, in a download from an LMS].",
 )
 @click.option("--rulings", multiple=True, type=options.FILE, metavar="FILE", help="More rulings.")
 @click.option("--hide-key", is_flag=True, help="Leave keys and solutions out of the feedback.")
@@ -60,8 +60,9 @@ def command(
 ) -> None:
     """Mark a class, with a feedback page for each student.
 
-    EXERCISE is a file or the name of a shipped exercise. ANSWERS are CSV, TSV, XLSX or ODS files
-    with a `student` column and a column for each answer.
+    EXERCISE is a quiz folder, a file or the name of a shipped exercise. ANSWERS are downloads from
+    an LMS, or CSV, TSV, XLSX or ODS files with a `student` column and a column for each answer. A
+    quiz with variants and no roster needs a `variant` column too.
 
     Answers that need your eye are listed in RESULTS/review.xlsx. Rule on them there, and run the
     same command again.
@@ -69,6 +70,7 @@ def command(
     \b
     Examples:
       grader grade car-price class.csv -o results
+      grader grade week3 answers.xlsx -o week3-results
       grader grade quiz.yaml form.xlsx --column "student=Your id" --attempt last
     """
     from grader.cli.summary import summary_lines

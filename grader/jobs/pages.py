@@ -1,0 +1,40 @@
+"""Write each student's feedback into a results folder, and the booklet of all of them."""
+
+from collections.abc import Callable, Iterator, Sequence
+from tempfile import TemporaryFile
+
+from grader.exercise.version import Version
+from grader.jobs.progress import Progress
+from grader.render.feedback import FeedbackPages
+from grader.render.unmarked import unmarked_page
+from grader.results.folder import BOOKLET, Draft
+from grader.results.record import MarkedStudent
+
+
+def write_feedback(
+    draft: Draft,
+    students: Sequence[MarkedStudent],
+    version_of: Callable[[str | None], Version],
+    feedback: FeedbackPages,
+    progress: Progress,
+) -> None:
+    """Pages are set a variant at a time, and wait on disk for their turn in the booklet."""
+    by_variant = sorted(students, key=lambda one: one.submission.variant or "")
+    written, spans = version_of(None), {}
+    with TemporaryFile(dir=draft.path) as waiting:
+        for one in progress(by_variant, len(students), "Feedback"):
+            if one.submission.code_doubt:
+                body, page = unmarked_page(written, one, feedback.templates)
+            else:
+                version = version_of(one.submission.variant)
+                body = feedback.body(version, one.paper, one.student)
+                page = feedback.page(version, body, one.student)
+            draft.add(one.page, [page])
+            spans[one.student] = (waiting.tell(), waiting.write(body.encode()))
+
+        def bodies() -> Iterator[str]:
+            for start, length in (spans[one.student] for one in students):
+                waiting.seek(start)
+                yield waiting.read(length).decode()
+
+        draft.add(BOOKLET, feedback.booklet(written, bodies()))

@@ -1,0 +1,143 @@
+"""Who had which variant of a quiz, and who was absent."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+from grader.marking.boxes import boxes
+from grader.notation.reading import read
+from grader.notation.readings import Unreadable
+from grader.problems import Problem, did_you_mean
+from grader.quiz import codes
+from grader.quiz.record import Quiz, Variant
+from grader.results.keys import QuizKeys
+from grader.results.record import CodeDoubt, Submission
+from grader.results.rulings import Rulings, variant_row
+
+# How many right answers it is worth, in guessing a variant, that its code is nearly the one
+# written or is the one on the roster.
+NEAR_CODE = 2.5
+OWN_CODE = 1.5
+MAX_CODE_LENGTH = 2 * codes.LENGTH
+
+
+@dataclass
+class Seating:
+    quiz: Quiz
+    keys: QuizKeys
+    rulings: Rulings
+    notices: list[Problem] = field(default_factory=list)
+    _present: set[str] = field(default_factory=set)
+
+    def seat(self, submissions: Iterable[Submission], from_lms: bool) -> Iterator[Submission]:
+        """Each with its variant or a doubt of it. An LMS deals variants itself, roster or not."""
+        for submission in submissions:
+            own = self.quiz.by_student.get(submission.student)
+            is_blank = not any(submission.typed.values()) and not submission.doubts
+            if own and own.student:
+                if is_blank and own.student.id not in self._given_points:
+                    continue
+                self._present.add(own.student.id)
+                identities = {**own.student.identities, **submission.identities}
+                submission = replace(submission, identities=identities)
+            elif self.quiz.by_student and not from_lms:
+                self._tell_of_stranger(submission)
+            yield self._with_variant(submission, own, from_lms)
+
+    def absent(self) -> dict[str, Mapping[str, str]]:
+        """With their identities. Ask when everyone is seated."""
+        students = (variant.student for variant in self.quiz.variants if variant.student)
+        return {one.id: dict(one.identities) for one in students if one.id not in self._present}
+
+    def check_rulings(self) -> None:
+        for case, ruling in self.rulings.made.items():
+            if case.answer != self._row:
+                continue
+            place = self.rulings.places.get(case)
+            if ruling.points is not None:
+                remedy = "Put the right code under `read_as`, or add a row for each answer."
+                self.rulings.problems.add(place, "A variant takes no `points`.", remedy)
+            if ruling.read_as and codes.tidy(ruling.read_as) not in self.quiz.by_code:
+                remedy = did_you_mean(ruling.read_as, self.quiz.by_code, "Copy it from the sheet.")
+                self.rulings.problems.add(place, f"There is no variant `{ruling.read_as}`.", remedy)
+
+    def _with_variant(
+        self, submission: Submission, own: Variant | None, from_lms: bool
+    ) -> Submission:
+        typed = submission.variant or ""
+        code = codes.tidy(typed)
+        named = self.quiz.by_code.get(code)
+        if case := self.rulings.on_variant(submission, self._row):
+            return replace(submission, variant=codes.tidy(self.rulings.made[case].read_as or ""))
+        if not code:
+            dealt = None if from_lms else own
+            named = dealt or (self.quiz.variants[0] if self._is_uniform else None)
+            reason = None if named else "code_missing"
+        elif named is None:
+            reason = "code_unknown" if codes.is_well_formed(code) else "code_mistyped"
+        elif from_lms or named is own or self._is_uniform:
+            reason = None
+        else:
+            reason = "code_differs" if own else "code_taken" if named.student else None
+        if named and not reason:
+            return replace(submission, variant=named.code)
+        doubt = CodeDoubt(typed, reason or "", *self._likeliest(submission, code, own))
+        return replace(submission, variant=None, code_doubt=doubt)
+
+    def _likeliest(
+        self, submission: Submission, code: str, own: Variant | None
+    ) -> tuple[str | None, int]:
+        """By the answers and the code together. Of two as likely, neither is named."""
+        readings = (
+            (id, read(submission.typed.get(id, ""), box))
+            for id, box in boxes(self.quiz.exercise).items()
+        )
+        agreement = self.keys.agreement(
+            (id, each[0].value)
+            for id, each in readings
+            if not isinstance(each, Unreadable) and each
+        )
+        scores: dict[str, float] = dict(agreement.most_common(2))
+        for near in self.quiz.by_code.keys() & _one_slip_from(code):
+            scores[near] = agreement[near] + NEAR_CODE
+        if own:
+            scores[own.code] = scores.get(own.code, agreement[own.code]) + OWN_CODE
+        ranked = sorted(scores, key=lambda each: -scores[each])
+        if not ranked or scores[ranked[0]] <= max([1, *(scores[each] for each in ranked[1:])]):
+            return None, 0
+        return ranked[0], agreement[ranked[0]]
+
+    def _tell_of_stranger(self, submission: Submission) -> None:
+        named = self.quiz.by_code.get(codes.tidy(submission.variant or ""))
+        holder = named.student if named else None
+        remedy = f"Their code is that of `{holder.id}`: is the id mistyped?" if holder else ""
+        what = f"`{submission.student}` is not on the roster."
+        self.notices.append(Problem(submission.place, what, remedy))
+
+    @cached_property
+    def _row(self) -> str:
+        return variant_row(self.quiz.boxes)
+
+    @cached_property
+    def _is_uniform(self) -> bool:
+        return has_one_variant(self.quiz)
+
+    @cached_property
+    def _given_points(self) -> set[str]:
+        return {case.student for case, made in self.rulings.made.items() if made.points is not None}
+
+
+def has_one_variant(quiz: Quiz) -> bool:
+    """A roster with no `vary` has many codes for the same numbers."""
+    first = quiz.variants[0]
+    return all((each.numbers, each.data) == (first.numbers, first.data) for each in quiz.variants)
+
+
+def _one_slip_from(code: str) -> set[str]:
+    """The code itself, and with one letter changed, added, dropped or swapped with the next."""
+    found = {code}
+    for at in range(len(code) + 1) if len(code) <= MAX_CODE_LENGTH else ():
+        before, after = code[:at], code[at:]
+        found |= {before + after[1:], before + after[1:2] + after[:1] + after[2:]}
+        found |= {before + each + rest for each in codes.ALPHABET for rest in (after, after[1:])}
+    return found

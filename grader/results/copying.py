@@ -1,0 +1,71 @@
+"""Papers whose wrong answers are another variant's key. Evidence for the instructor, no more."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from grader.marking.marks import Mark, Verdict
+from grader.results.keys import QuizKeys
+from grader.results.record import Copying, MarkedStudent
+from grader.stats.values import Selection
+
+LEAST_SLIPS = 2  # that agree, and that neither an earlier answer nor a known mistake explains
+LEAST_BOXES = 3  # that agree, carried ones too, unless the paper has fewer
+LEAST_SHARE = 0.6  # of the answers that are not the student's own key
+MOST_CHANCE = 0.02  # how many variants would agree so well, if the slips fell like keys
+UNSEEN_CHANCE = 0.05  # that a slip hits a key which no other variant has, in a small quiz
+MAX_NAMED = 20
+
+
+def with_copying(students: Sequence[MarkedStudent], keys: QuizKeys) -> Iterator[MarkedStudent]:
+    holders: dict[str | None, list[str]] = {}
+    for one in students:
+        holders.setdefault(one.submission.variant, []).append(one.student)
+    for one in students:
+        found = _copying(one, keys) if one.submission.variant else None
+        if found:
+            found = replace(found, students=tuple(holders.get(found.variant, [])[:MAX_NAMED]))
+        yield replace(one, copying=found) if found else one
+
+
+def _copying(one: MarkedStudent, keys: QuizKeys) -> Copying | None:
+    marks = one.paper.marks
+    written = {id: mark.read for id, mark in marks.items() if mark.read is not None}
+    own = keys.by_code[one.submission.variant or ""]
+    astray = [id for id in written if _is_astray(marks[id]) and written[id] != own[id]]
+    slips = [id for id in astray if _is_unexplained(marks[id])]
+    if len(slips) < LEAST_SLIPS:
+        return None
+    matches = {id: keys.matching(id, written[id]) for id in slips}
+    variants, counts = np.unique(np.concatenate(list(matches.values())), return_counts=True)
+    if not len(suspects := variants[counts >= LEAST_SLIPS]):
+        return None
+    matches |= {id: keys.matching(id, value) for id, value in written.items() if id not in slips}
+    agrees = {id: np.isin(suspects, found) for id, found in matches.items()}
+    total = len(keys.codes)
+    chance = np.full(len(suspects), total - 1.0)
+    for id in slips:
+        sharing = len(matches[id])
+        share = min(sharing / total, (sharing - 1) / total + UNSEEN_CHANCE)
+        chance[agrees[id]] *= max(share, 0.5) if isinstance(written[id], Selection) else share
+    copied = np.sum([agrees[id] for id in astray], axis=0)
+    agreeing = np.sum(list(agrees.values()), axis=0)
+    least = max(min(LEAST_BOXES, len(marks)), LEAST_SHARE * len(astray))
+    likely = np.flatnonzero((chance <= MOST_CHANCE) & (copied >= least)).tolist()
+    likely = [at for at in likely if keys.codes[suspects[at]] != one.submission.variant]
+    if not likely:
+        return None
+    best = max(likely, key=lambda at: (copied[at], agreeing[at], -chance[at]))
+    answers = tuple(id for id in astray if agrees[id][best])
+    return Copying(keys.codes[suspects[best]], (), answers, int(agreeing[best]), len(written))
+
+
+def _is_astray(mark: Mark) -> bool:
+    """A ruling changes what an answer earns, and not where it came from."""
+    overruled = mark.ruling is not None and mark.ruling.points is not None
+    return overruled or bool(mark.carried_from) or mark.verdict in (Verdict.WRONG, Verdict.REVIEW)
+
+
+def _is_unexplained(mark: Mark) -> bool:
+    return not mark.carried_from and not mark.mistakes
