@@ -107,9 +107,9 @@ class QuestionBuilder:
         with self.scope.problems.at(self.document.place(*location)):
             precision = _precision(block)
         term = self._key(id, block, location)
-        if term.shape in (Shape.TEXT, Shape.TEXT_COLUMN, Shape.WORKING):
+        if term.shape in (Shape.TEXT, Shape.TEXT_COLUMN, Shape.MODEL):
             what = f"`{id}` is {term.shape.value}, which no box takes."
-            raise refusal(what, "Ask for a number, or offer options under `choose`.")
+            raise refusal(what, "Ask for a number, such as `m.coef(x)`, or use `choose`.")
         if block.form and term.shape not in (Shape.NUMBER, Shape.COLUMN):
             raise refusal(f"`form` is for numbers, and `{id}` is {term.shape.value}.", "Remove it.")
         if id in self.scope and self.scope.lookup(id) is not term:

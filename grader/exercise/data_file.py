@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from grader.exercise.model import Cells
@@ -26,6 +26,16 @@ class DataFile:
     @staticmethod
     def open(path: Path, names: Collection[str], encoding: str | None) -> "DataFile":
         return DataFile(read_table(path, names, encoding))
+
+    def with_zeros(self, at: int) -> "DataFile":
+        """With 0 in that column's empty cells."""
+        rows = [
+            replace(row, cells=(*row.cells[:at], "0", *row.cells[at + 1 :]))
+            if is_missing(row.cells[at])
+            else row
+            for row in self.table.rows
+        ]
+        return DataFile(replace(self.table, rows=rows))
 
     def is_text(self, at: int) -> bool:
         """Mostly words. A few words among numbers are faults, reported when the rows are read."""

@@ -4,7 +4,7 @@ No scalar is interpreted here: its field decides whether `no` is Norwegian or fa
 """
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -26,19 +26,19 @@ _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f\x85\u2028\u2029\ud800-\udfff]")
 class Document:
     file: str
     tree: Any
-    lines: dict[Location, int]
-    text_lines: dict[Location, int]
+    places: dict[Location, Place]
+    text_places: dict[Location, Place]
+    source: bytes
 
     def place(self, *location: str | int) -> Place:
         """Where the entry is, or the nearest one around it."""
-        while location and location not in self.lines:
+        while location and location not in self.places:
             location = location[:-1]
-        return Place(self.file, self.lines.get(location, 1))
+        return self.places.get(location) or Place(self.file, 1)
 
     def text_place(self, *location: str | int) -> Place:
         """Where the first line of a text is: under its key, for a `|` block."""
-        line = self.text_lines.get(location)
-        return Place(self.file, line) if line else self.place(*location)
+        return self.text_places.get(location) or self.place(*location)
 
 
 def read_document(path: Path, problems: Problems) -> Document:
@@ -57,9 +57,8 @@ def read_document(path: Path, problems: Problems) -> Document:
         root = loader.get_single_node()
     except (yaml.reader.ReaderError, yaml.MarkedYAMLError) as error:
         raise _not_yaml(str(path), data, error) from error
-    reader = _Reader(Document(str(path), None, {}, {}), problems)
-    tree = reader.read(root, ()) if root else ""
-    return Document(str(path), tree, reader.document.lines, reader.document.text_lines)
+    document = Document(str(path), None, {}, {}, data)
+    return replace(document, tree=_Reader(document, problems).read(root, ()) if root else "")
 
 
 class _Loader(yaml.BaseLoader):
@@ -119,7 +118,7 @@ class _Reader:
             return self._scalar(node, location)
         self._check_commas(node)
         for at, item in enumerate(node.value):
-            self.document.lines[*location, at] = item.start_mark.line + 1
+            self.document.places[*location, at] = self._place(item)
         return [self.read(item, (*location, at)) for at, item in enumerate(node.value)]
 
     def _mapping(self, node: yaml.MappingNode, location: Location) -> dict[str, Any]:
@@ -143,12 +142,12 @@ class _Reader:
                 else:
                     self._report(key, f"`{key.value}` has no value.", "Write `key: value`.")
             elif key.value in entries:
-                first = self.document.lines[*location, key.value]
+                first = self.document.places[*location, key.value].line
                 what = f"`{key.value}` is given twice; the first is on line {first}."
                 self._report(key, what, "Remove or rename one.")
             else:
                 last, opened = opened + key.value, ""
-                self.document.lines[*location, last] = key.start_mark.line + 1
+                self.document.places[*location, last] = self._place(key)
                 entries[last] = self.read(value, (*location, last))
         return entries
 
@@ -166,7 +165,7 @@ class _Reader:
 
     def _scalar(self, node: yaml.ScalarNode, location: Location) -> str:
         text: str = node.value
-        self.document.text_lines[location] = node.start_mark.line + 1 + (node.style in ("|", ">"))
+        self.document.text_places[location] = self._place(node, node.style in ("|", ">"))
         if _CONTROL.search(text) or (node.style == '"' and re.search(r"\$.*[\t\n][a-z].*\$", text)):
             what = (
                 "In double quotes, LaTeX such as \\frac or \\theta turns into a control character."
@@ -200,7 +199,10 @@ class _Reader:
             self._report(first, what, remedy)
 
     def _report(self, node: yaml.Node, what: str, remedy: str) -> None:
-        self.problems.add(Place(self.document.file, node.start_mark.line + 1), what, remedy)
+        self.problems.add(self._place(node), what, remedy)
+
+    def _place(self, node: yaml.Node, below: bool = False) -> Place:
+        return Place(self.document.file, node.start_mark.line + 1 + below)
 
 
 def _is_left_over(key: yaml.ScalarNode, value: yaml.Node) -> bool:

@@ -6,10 +6,13 @@ from pathlib import Path
 
 from grader.exercise import mentions, schema
 from grader.exercise.answers import QuestionBuilder
+from grader.exercise.basis import with_basis
 from grader.exercise.document import Document, read_document
 from grader.exercise.fitting import check_unique, define_fit
 from grader.exercise.model import Exercise, Numbers, Text, shape_of
 from grader.exercise.scope import Scope, already_reported
+from grader.exercise.shipped import find_exercise
+from grader.exercise.study import StudyBuilder, with_drawn_columns
 from grader.exercise.summaries import Summaries
 from grader.exercise.table import TableBuilder
 from grader.exercise.texts import check_texts
@@ -18,35 +21,18 @@ from grader.exercise.variation import build_variation
 from grader.exercise.version import Version, defined_value
 from grader.messages import catalogue
 from grader.notation.expressions import check_name, names_in, parse
-from grader.problems import Problems, did_you_mean, refusal
+from grader.problems import Problems, refusal
 from grader.quantities.arithmetic import Term
 from grader.quantities.graph import Evaluation, Shape
 from grader.quantities.names import ROWS, Datum, Named
-from grader.resources import EXERCISES
+from grader.quantities.studies.models import StudyPlan
 from grader.stats.rationals import Rational
-
-
-def shipped_exercises() -> dict[str, Path]:
-    return {path.stem: path for path in sorted(EXERCISES.glob("*.yaml"), key=lambda p: p.stem)}
-
-
-def find_exercise(source: str | Path) -> Path:
-    """A file, or the name of a shipped exercise."""
-    if Path(source).is_file():
-        return Path(source)
-    shipped = shipped_exercises()
-    if str(source) in shipped:
-        return shipped[str(source)]
-    nearby = [str(path) for path in Path(source).parent.glob("*.y*ml")]
-    listed = f"The shipped exercises are {', '.join(shipped)}."
-    remedy = did_you_mean(str(source), [*nearby, *shipped], listed)
-    raise refusal(f"`{source}` is neither a file nor a shipped exercise.", remedy)
 
 
 def load_exercise(source: str | Path, data: Path | None = None) -> Exercise:
     """`data` replaces the exercise's `table.file`."""
     path, problems = find_exercise(source), Problems()
-    document = read_document(path, problems)
+    document = with_basis(read_document(path, problems), path, problems)
     block, lost = validate(document, problems)
     exercise = None
     if block:
@@ -65,6 +51,8 @@ class _Builder:
         self.scope = Scope(problems)
         self.given: dict[str, Rational] = {}
         self.summaries = Summaries(self.scope)
+        self.words = mentions.anywhere(document.tree)
+        self.study = block.study and StudyBuilder(block.study, document, self.scope, self.words)
         self.table = block.table and TableBuilder(block.table, document, self.scope)
 
     def build(self, data: Path | None, lost: set[str]) -> Exercise:
@@ -85,12 +73,17 @@ class _Builder:
         )
         exercise = Exercise(
             path=self.path,
+            source=document.source,
             title=Text(block.title or self.path.stem, document.text_place("title")),
             text=Text(block.text, document.text_place("text")),
             solution=Text(block.solution, document.text_place("solution")),
             language=block.language,
             written=self._numbers(),
-            columns=self.table.columns() if self.table else (),
+            columns=(
+                *(self.table.columns() if self.table else ()),
+                *(self.study.drawn_columns() if self.study else ()),
+            ),
+            study=self.study.plan() if self.study else None,
             data_file=data_file,
             fit=scope.fit() if scope.fit else None,
             fit_text=block.fit,
@@ -111,7 +104,7 @@ class _Builder:
 
     def _define_names(self, data_file: Path | None, lost: set[str]) -> None:
         block, scope = self.block, self.scope
-        scope.is_incomplete = bool(lost & {"table", "given", "fit"})
+        scope.is_incomplete = bool(lost & {"table", "given", "fit", "study"})
         columns = block.table.columns if block.table else {}
         for section, names in (("given", block.given), ("table", columns)):
             for name in names:
@@ -127,18 +120,23 @@ class _Builder:
         for name, text in block.given.items():
             scope.define(name, partial(self._given, name, text), self.document.place("given", name))
         if self.table:
-            self.table.define(data_file, mentions.anywhere(self.document.tree))
+            self.table.define(data_file, self.words)
         if block.fit is not None:
             scope.is_incomplete, was = True, scope.is_incomplete
             with self.problems.at(place := self.document.place("fit")):
                 define_fit(block.fit, place, scope)
                 scope.is_incomplete = was
         ids = {id for question in block.questions for id in question.answers}
-        for name in lost - ids - set(scope.names()):
+        models = block.study.models if block.study else {}
+        for name in lost - ids - set(models) - set(scope.names()):
             scope.bind(name, None)
         for name in [*block.given, *columns]:
             with self.problems.at(None):
                 scope.lookup(name)
+        if self.study and not self.table:
+            raise refusal("A study needs a `table`.", "Add one.", self.document.place("study"))
+        if self.study:
+            self.study.define()
         self.summaries.compile()
         if scope.fit:
             with self.problems.at(None):
@@ -168,10 +166,26 @@ class _Builder:
         self.table.columns()
         cells = None
         with self.problems.at(self.document.place("table")):
-            cells = self.table.cells(given)
+            data = self.study.data if self.study else None
+            cells = self.table.cells(given, data.train and data.folds if data else None)
         if cells is None:
             raise already_reported()
+        if self.study:
+            try:
+                cells = with_drawn_columns(self.study.plan(), cells, "written")
+            except ArithmeticError as error:
+                remedy = "Change `train` or `folds`; a small table suits `folds: leave-one-out`."
+                raise refusal(
+                    f"The study cannot be split: {error}.", remedy, self.document.place("study")
+                ) from error
         return Numbers(given, cells)
+
+    def _check_study(self, study: StudyPlan, values: Evaluation) -> None:
+        with self.problems.at(self.document.place("study")):
+            defined_value(values, study.data, "The study")
+            for name, learner in study.models.items():
+                with self.problems.at(self.document.place("study", "models", name)):
+                    defined_value(values, learner.chosen, f"`{name}`")
 
     def _check_values(self, exercise: Exercise) -> None:
         before = len(self.problems.found)
@@ -187,6 +201,8 @@ class _Builder:
                 for cell in exercise.fit.inputs:
                     defined_value(exercise.values, cell, "The model")
                 check_unique(exercise.fit, exercise.values)
+        if exercise.study and len(self.problems.found) == before:
+            self._check_study(exercise.study, exercise.values)
         sample = exercise.variation.rows
         if sample and sample > (rows := int(exercise.values(ROWS))):
             what = f"A sample of {sample} rows cannot be drawn from {rows}."

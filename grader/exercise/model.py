@@ -12,8 +12,9 @@ from grader.problems import Place
 from grader.quantities.arithmetic import Term
 from grader.quantities.choices import Choice
 from grader.quantities.fit import Fit
-from grader.quantities.graph import Evaluation, Footing, Quantity, Shape
+from grader.quantities.graph import Evaluation, Footing, Quantity, Shape, by_definition, walk
 from grader.quantities.names import ROWS, Datum
+from grader.quantities.studies.models import StudyPlan
 from grader.quantities.twins import find_twins, generic_numbers
 from grader.stats.columns import Column
 from grader.stats.rationals import Rational
@@ -109,7 +110,10 @@ class Question:
 
 @dataclass(frozen=True, eq=False)
 class Exercise:
+    """`source` is its YAML, whole in itself even if the file is `based_on` another."""
+
     path: Path
+    source: bytes
     title: Text
     text: Text
     solution: Text
@@ -118,6 +122,7 @@ class Exercise:
     data_file: Path | None
     fit: Fit | None
     fit_text: str | None
+    study: StudyPlan | None
     questions: tuple[Question, ...]
     variation: Variation
     written: Numbers
@@ -136,7 +141,9 @@ class Exercise:
     @cached_property
     def generic(self) -> Evaluation:
         """The graph on numbers like the written ones, but with no coincidences among them."""
-        return Evaluation(generic_numbers(self.written.known()), self.footing)
+        groups = (self.study.data.train, self.study.data.folds) if self.study else ()
+        labels = set(walk(filter(None, groups), by_definition))
+        return Evaluation(generic_numbers(self.written.known(), labels), self.footing)
 
     @cached_property
     def twins(self) -> dict[Quantity, tuple[Quantity, ...]]:

@@ -11,6 +11,7 @@ from grader.messages import languages
 from grader.notation.expressions import literal
 from grader.problems import InputError, did_you_mean
 from grader.stats.rationals import Rational
+from grader.stats.selection.methods import MethodName, Parameter, Rule
 
 
 def number(text: Any) -> Rational:
@@ -159,7 +160,7 @@ class TableBlock(Block):
 
 
 class RangeBlock(Block):
-    choices: list[Scalar] | None = Field(None, min_length=1, description="The values to draw from.")
+    choices: Scalars | None = Field(None, min_length=1, description="The values to draw from.")
     start: Scalar | None = Field(None, alias="from", description="The least value.")
     to: Scalar | None = Field(None, description="The greatest value.")
     step: Scalar | None = Field(None, description="The distance between values; 1 by default.")
@@ -169,9 +170,56 @@ class RangeBlock(Block):
     noise: Scalar | None = Field(None, description="The standard deviation of that scatter.")
 
 
+class GridBlock(Block):
+    value: Scalar | None = Field(None, description="One number, which fixes the parameter.")
+    choices: list[Amount] | None = Field(None, min_length=1, description="The values to try.")
+    start: Amount | None = Field(None, alias="from", description="The least value.")
+    to: Amount | None = Field(None, description="The greatest value.")
+    step: Amount | None = Field(None, description="The distance between values; 1 by default.")
+
+
+Grid = Annotated[GridBlock, _short_for("value", "choices")]
+
+
+class ModelBlock(Block):
+    method: MethodName = Field(description="How the model is fitted.")
+    products: bool = Field(False, description="Add every product of two predictors.")
+    size: Grid | None = Field(None, description="How many predictors a subset has.")
+    penalty: Grid | None = Field(None, alias="lambda", description="The penalty's weight.")
+    bound: Grid | None = Field(None, description="The lasso's bound on the sum of sizes.")
+    fraction: Grid | None = Field(None, description="That bound, over its least-squares value.")
+    components: Grid | None = Field(None, description="How many principal components PCR uses.")
+
+    @property
+    def parameters(self) -> dict[Parameter, GridBlock]:
+        names: tuple[Parameter, ...] = ("size", "lambda", "bound", "fraction", "components")
+        entries = (self.size, self.penalty, self.bound, self.fraction, self.components)
+        return {name: entry for name, entry in zip(names, entries, strict=True) if entry}
+
+
+def _standardize(text: Any) -> bool | str:
+    words = {"true": True, "yes": True, "false": False, "no": False}
+    if (value := words.get(str(text).lower(), text)) not in (True, False, "sample"):
+        raise ValueError(f"`{text}` is no way to standardise. Write `true`, `false` or `sample`.")
+    return value
+
+
+class StudyBlock(Block):
+    response: str = Field(description="The column to predict.")
+    predictors: Scalars = Field(min_length=1, description="The columns to predict it from.")
+    standardize: Annotated[
+        bool | str, PlainValidator(_standardize), _written_as("boolean", "string")
+    ] = Field(False, description="Centre and scale: `true` divides by n, `sample` by n − 1.")
+    train: Scalar | None = Field(None, description="A 0/1 column, or a share such as 80%.")
+    folds: Scalar | None = Field(None, description="A column, a count, or `leave-one-out`.")
+    choose: Rule = Field("one-se", description="How cross-validation picks a parameter.")
+    models: dict[str, ModelBlock] = Field(min_length=1, max_length=30, description="By name.")
+
+
 class ExerciseBlock(Block):
     """An exercise for grader."""
 
+    based_on: str | None = Field(None, description="An exercise that gives what this leaves out.")
     title: str = Field("", description="The heading of every page.")
     text: str = Field("", description="The story, in Markdown with $…$ maths and << >> values.")
     solution: str = Field("", description="Your own words, added to the worked solution.")
@@ -181,6 +229,7 @@ class ExerciseBlock(Block):
     given: dict[str, Scalar] = Field({}, description="Named numbers or expressions.")
     table: TableBlock | None = Field(None, description="Columns by name, or a data file.")
     fit: str | None = Field(None, description="A model for least squares, such as y = a*x + b.")
+    study: StudyBlock | None = Field(None, description="Model selection.")
     questions: list[QuestionBlock] = Field(min_length=1, description="What is asked.")
     follow_through: Credit | None = Field(None, description="The share for a carried answer.")
     vary: dict[str, Annotated[RangeBlock, _short_for("choices", "choices")]] = Field(

@@ -1,8 +1,9 @@
 """What each name in an exercise means, and the quantity that an expression stands for."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
+from grader.exercise import study_calls
 from grader.notation import expressions
 from grader.notation.expressions import Call, Expression, Name, Numeral, String
 from grader.problems import InputError, Place, Problems, did_you_mean, refusal
@@ -12,6 +13,7 @@ from grader.quantities.fit import Fit
 from grader.quantities.graph import Shape
 from grader.quantities.model import Prediction, column_name
 from grader.quantities.rows import Cell
+from grader.quantities.studies.models import ModelAt
 from grader.quantities.vocabulary import FUNCTIONS, OF_THE_FIT
 
 MAX_CHAIN = 30  # names defined through one another, before the last is defined
@@ -56,6 +58,9 @@ class Scope:
             yield
         finally:
             self._shadows = outer
+
+    def is_compiled(self, name: str) -> bool:
+        return name in self._compiled
 
     def names(self) -> list[str]:
         return list(self._pending)
@@ -112,7 +117,14 @@ class Scope:
 
     def _call(self, call: Call) -> Term:
         if call.owner:
-            raise refusal(f"`.{call.name}` means nothing here.", "Write it like `mean(x)`.")
+            owner = self.build(call.owner)
+            if not isinstance(owner, ModelAt):
+                raise refusal(
+                    f"Only a study's model has `.{call.name}`.", "Write it like `mean(x)`."
+                )
+            return study_calls.member(owner, call, self._point)
+        if call.name == "best":
+            return study_calls.best(self._each(call.arguments))
         if call.name == "predict":
             return self._predict(call)
         if call.name not in FUNCTIONS:
@@ -140,14 +152,18 @@ class Scope:
             raise self._unknown("predict")
         fit = self.fit()
         names = [column_name(column) for column in fit.predictors]
+        return Prediction(fit, tuple(self._point(call, names)))
+
+    def _point(self, call: Call, names: Sequence[str]) -> list[Term]:
+        """A number for each of the names, given by position or by name."""
         point = dict(zip(names, call.arguments, strict=False)) | dict(call.keywords)
+        remedy = f"Write `{call.name}({', '.join(f'{name}=…' for name in names)})`."
         if set(point) != set(names) or len(call.arguments) + len(call.keywords) != len(names):
-            remedy = f"Write `predict({', '.join(f'{name}=…' for name in names)})`."
-            raise refusal("`predict` needs one value for each predictor.", remedy)
+            raise refusal(f"`{call.name}` needs one value for each of its names.", remedy)
         values = self._each(point[name] for name in names)
         if any(value.shape is not Shape.NUMBER for value in values):
-            raise refusal("`predict` takes numbers.", "For the table's own rows, write `fitted`.")
-        return Prediction(fit, tuple(values))
+            raise refusal(f"`{call.name}` takes numbers, not columns.", remedy)
+        return values
 
     def _unknown(self, name: str) -> InputError:
         if self.is_incomplete:
@@ -175,7 +191,7 @@ def _operate(operator: str, operands: list[Term]) -> Term:
         operator = "negative"
         if isinstance(only := operands[0], Constant) and not isinstance(only.value, str):
             return Constant(-only.value)
-    if whole := {Shape.SELECTION, Shape.VECTOR, Shape.WORKING} & set(shapes):
+    if whole := {Shape.SELECTION, Shape.VECTOR, Shape.MODEL} & set(shapes):
         raise refusal(
             f"`{operator}` cannot be used on {whole.pop().value}.", "Ask for it as it is."
         )

@@ -93,8 +93,13 @@ class TableBuilder:
             raise refusal(what, "Write a list such as `[1, 2, 3]`, or move it under `given`.")
         return Named(name, term)
 
-    def cells(self, given: Mapping[str, Rational]) -> dict[str, Cells]:
-        """Call this last: a file gives only the columns that the exercise has used."""
+    def cells(self, given: Mapping[str, Rational], folds: Term | None) -> dict[str, Cells]:
+        """Call this last: a file gives only the columns that the exercise has used.
+
+        A study's column of `folds` may be empty in its test rows.
+        """
+        if self.file and isinstance(folds, Datum) and folds.name in self.in_use:
+            self.file = self.file.with_zeros(self.in_use[folds.name])
         if self.file:
             return self._file_cells(self.file, given)
         first = next(iter(self.typed), "")

@@ -83,7 +83,7 @@ def _respell(document: Document, location: Location, problems: Problems) -> None
     if remedy:
         meant = remedy.split("`")[1]
         parent[meant] = value
-        _move_lines(document, location, (*around, meant))
+        _move_places(document, location, (*around, meant))
 
 
 def _keys_at(location: Location) -> Iterator[str]:
@@ -129,14 +129,14 @@ def _remove(document: Document, location: Location) -> Any:
     removed = parent.pop(key)
     if isinstance(key, int):
         for at in range(key, len(parent)):
-            _move_lines(document, (*location[:-1], at + 1), (*location[:-1], at))
+            _move_places(document, (*location[:-1], at + 1), (*location[:-1], at))
     return removed
 
 
-def _move_lines(document: Document, old: Location, new: Location) -> None:
-    for lines in (document.lines, document.text_lines):
-        for location in [each for each in lines if each[: len(old)] == old]:
-            lines[*new, *location[len(old) :]] = lines.pop(location)
+def _move_places(document: Document, old: Location, new: Location) -> None:
+    for places in (document.places, document.text_places):
+        for location in [each for each in places if each[: len(old)] == old]:
+            places[*new, *location[len(old) :]] = places.pop(location)
 
 
 def _keys_in(tree: Any) -> set[str]:

@@ -76,9 +76,10 @@ class _Working:
         if not isinstance(column, Defined):
             return Step(Words("step.column"), (grid([column], writer),))
         sources = (each for each in behind(column.definition) if each.shape is Shape.COLUMN)
-        formula = Chain((writer(column), f"= {writer(column.definition)}"))
+        symbol, formula = writer(column), writer(column.definition)
+        chains = [Chain((symbol, f"= {formula}"))] if formula != symbol else []
         shown = [each for each in dict.fromkeys([*sources, column]) if each.named]
-        return Step(Words("step.column"), (formula, grid(shown, writer)))
+        return Step(Words("step.column"), (*chains, grid(shown, writer)))
 
     def _before(self, quantity: Quantity) -> Iterable[Quantity]:
         return (self.ways[quantity],) if quantity in self.ways else quantity.explained_after()

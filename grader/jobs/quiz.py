@@ -54,7 +54,8 @@ def make_quiz(
     quiz = Quiz(output, exercise, seed, tuple(exercise.answers), (), copied)
     _check_count(quiz, count, roster)
     with whole_folder(output) as draft:
-        files = {EXERCISE: exercise.path, **_pictures(exercise)}
+        _put(draft / EXERCISE, exercise.source)
+        files = _pictures(exercise)
         if copied and exercise.data_file:
             files[copied] = exercise.data_file
         for name, path in files.items():

@@ -27,6 +27,7 @@ class Suspect:
     is_authors: bool = False
     say: Text | None = None
     credit: Rational = ZERO
+    is_last_resort: bool = False
 
 
 @dataclass(frozen=True)
@@ -62,7 +63,15 @@ def suspects(
 
     for step in walk(goals, earlier_steps):
         for mistake in () if step in stops else step.known_mistakes:
-            found.append(Suspect(mistake.id, mistake.way, step, step not in goals))
+            found.append(
+                Suspect(
+                    mistake.id,
+                    mistake.way,
+                    step,
+                    step not in goals,
+                    is_last_resort=mistake.is_last_resort,
+                )
+            )
     return tuple(sorted(found, key=lambda suspect: suspect.upstream))
 
 
@@ -89,13 +98,15 @@ def values_of(suspect: Suspect, answer: Answer, key: Evaluation) -> Iterator[Val
 def diagnose(working: Working, *, behind_blanks: bool) -> list[Finding]:
     """The mistakes that give the entry, from the key or from the student's own answers.
 
-    With `behind_blanks`, also those of steps that were asked but left unanswered.
+    With `behind_blanks`, also those of steps that were asked but left unanswered, and the last
+    resorts.
     """
     entry, exercise = working.entry, working.version.exercise
     shown = working.written.all if behind_blanks else None
     return [
         Finding(suspect, value)
         for suspect in suspects(exercise, entry.answer, shown)
+        if behind_blanks or not suspect.is_last_resort
         for value in _matches(suspect, working)
         if distance(value, entry.key)
     ]

@@ -95,7 +95,8 @@ def of_numbers(typed: Number, target: Number, precision: Precision, unfriendly: 
     typed = _without_dust(typed)
     difference: Number = typed - target
     error, size = abs(difference), abs(as_rational(target))
-    if not error or (not _is_whole(typed) and error <= DUST * (size if size else ONE)):
+    dust = DUST * size if size else DUST
+    if not error or (not _is_whole(typed) and error <= dust):
         return Closeness.MATCH
     amount = precision.amount or ZERO
     match precision.rule:

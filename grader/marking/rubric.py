@@ -3,10 +3,11 @@
 from dataclasses import dataclass, field
 
 from grader.exercise.version import Version
-from grader.marking.diagnosis import Finding, closer_than, diagnose, unfinished
+from grader.marking.diagnosis import Finding, Suspect, closer_than, diagnose, unfinished
 from grader.marking.entries import Carried, Entry, Working
 from grader.marking.marks import Verdict
 from grader.marking.precision import Closeness, closeness, distance, is_rounded_in_full
+from grader.stats.values import is_exact
 
 TOO_MANY_WRONG = 3  # behind one answer: a miscopied row, or a neighbour's sheet
 
@@ -55,12 +56,13 @@ class Rubric:
                 return
 
     def _is_a_mistake_near_the_key(self, entry: Entry) -> bool:
+        # The key rightly rounded is right, unless it is a mistake's value to the last digit.
+        is_rounding = is_rounded_in_full(entry.reading, entry.key)
+        if is_rounding and not is_exact(entry.key):
+            return False
         alone = Working.of(entry, [entry], self.version)
         closer = closer_than(entry.key, diagnose(alone, behind_blanks=False), entry.value)
-        # The key rightly rounded is right, even if a mistake rounds to the same digits.
-        if closer and is_rounded_in_full(entry.reading, entry.key):
-            return any(not distance(entry.value, finding.value) for finding in closer)
-        return bool(closer)
+        return any(not is_rounding or not distance(entry.value, each.value) for each in closer)
 
     def _try_settle(self, entry: Entry, now: bool = False) -> set[Entry]:
         """Settle the entry, or return the unsettled answers that it may follow from."""
@@ -128,12 +130,18 @@ class Rubric:
             for other, judgement in self.judgements.items():
                 in_column = entry.answer.column and entry.answer.column == other.answer.column
                 if any(
-                    each.id == made.id
-                    and (in_column or (made.upstream and each.made_at is made.made_at))
+                    (in_column and each.id == made.id) or _is_same(each, made, self.version)
                     for each in (earlier.suspect for earlier in judgement.findings)
                 ):
                     return Carried(finding.value, Closeness.MATCH, (other,), (other,))
         return None
+
+
+def _is_same(first: Suspect, second: Suspect, version: Version) -> bool:
+    """Whether two mistakes leave one earlier step with one wrong value, whatever their names."""
+    value = version.values.if_defined
+    is_shared = second.upstream and first.made_at is second.made_at
+    return is_shared and value(first.way) == value(second.way)
 
 
 def _rank(carried: Carried) -> tuple[Closeness, bool]:

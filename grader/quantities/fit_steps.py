@@ -10,7 +10,7 @@ from grader.quantities.names import ROWS
 from grader.quantities.spread import Variance, covariance
 from grader.quantities.steps import Block, Chain, Step, Words
 from grader.quantities.sums import Mean, total
-from grader.quantities.typesetting import Writer
+from grader.quantities.typesetting import Writer, matrix_latex
 from grader.stats import least_squares
 
 if TYPE_CHECKING:
@@ -69,11 +69,6 @@ def _by_means(fit: Fit, writer: Writer) -> Iterable[Block]:
 
 def _system(fit: Fit, rows: Sequence[Sequence[str]], writer: Writer) -> Chain:
     """An augmented matrix as matrix × coefficients = vector."""
-    unknowns = _matrix([[writer(coefficient)] for coefficient in fit.coefficients])
-    left, right = _matrix([row[:-1] for row in rows]), _matrix([row[-1:] for row in rows])
+    unknowns = matrix_latex([[writer(coefficient)] for coefficient in fit.coefficients])
+    left, right = matrix_latex([row[:-1] for row in rows]), matrix_latex([row[-1:] for row in rows])
     return Chain((f"{left} {unknowns}", f"= {right}"))
-
-
-def _matrix(rows: Sequence[Sequence[str]]) -> str:
-    cells = r" \\ ".join(" & ".join(row) for row in rows)
-    return rf"\begin{{pmatrix}} {cells} \end{{pmatrix}}"

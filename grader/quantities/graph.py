@@ -30,6 +30,7 @@ class Shape(Enum):
     FORMULA = "a formula"
     SELECTION = "a choice or a set of names"
     VECTOR = "a vector"
+    MODEL = "a model"
     TEXT = "a piece of text"
     TEXT_COLUMN = "a column of text"
     WORKING = "part of a calculation"
@@ -53,8 +54,11 @@ class Route:
 
 @dataclass(frozen=True)
 class Mistake:
+    """One that `is_last_resort` fits so much that it is tried only when nothing else explains."""
+
     id: str
     way: Quantity
+    is_last_resort: bool = False
 
 
 class _Interned(type):
@@ -81,6 +85,8 @@ class Quantity(metaclass=_Interned):
     named: ClassVar[bool] = True
     # A sum or count of whole numbers is never a rounded number.
     tally: ClassVar[bool] = False
+    # Worth computing only where its value is really needed.
+    is_costly: ClassVar[bool] = False
     title: ClassVar[str] = "named"  # of its step; completes the message key `step.TITLE`
 
     @cached_property

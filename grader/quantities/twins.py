@@ -5,7 +5,7 @@ says so here: two quantities are the same if they agree on a table with no coinc
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from random import Random
 from typing import Any
 
@@ -18,8 +18,13 @@ from grader.stats.numbers import Number, as_rational
 from grader.stats.rationals import Rational, magnitude, unit
 
 
-def generic_numbers(known: Mapping[Quantity, Any]) -> dict[Quantity, Any]:
-    """Each number moved a little at random, keeping its sign, so that no coincidence survives."""
+def generic_numbers(
+    known: Mapping[Quantity, Any], labels: Container[Quantity]
+) -> dict[Quantity, Any]:
+    """Each number moved a little at random, keeping its sign, so that no coincidence survives.
+
+    `labels` are columns whose numbers only name groups.
+    """
     random = Random(0)
 
     def moved(number: Number) -> Number:
@@ -28,7 +33,7 @@ def generic_numbers(known: Mapping[Quantity, Any]) -> dict[Quantity, Any]:
 
     generic = dict(known)
     for quantity, value in known.items():
-        if quantity.shape is Shape.COLUMN:
+        if quantity.shape is Shape.COLUMN and quantity not in labels:
             generic[quantity] = Column(map(moved, value))
         elif quantity.shape is Shape.NUMBER and quantity is not ROWS:
             generic[quantity] = moved(value)
@@ -43,14 +48,17 @@ def find_twins(
     # A column that is filled in may be summed next, under whatever name.
     totals = [total(each.column) for each in twins if isinstance(each, Cell)]
     by_value = defaultdict(list)
+    costly: set[Quantity] = set()
     for quantity in walk([*twins, *others, *totals], by_any_route):
-        if quantity.named and quantity.inputs and quantity.shape is Shape.NUMBER:
+        if quantity.is_costly or not costly.isdisjoint(quantity.inputs):
+            costly.add(quantity)
+        elif quantity.named and quantity.inputs and quantity.shape is Shape.NUMBER:
             value = generic.if_defined(quantity)
             # A count or a rounded number that did not move may equal another by chance.
             if value is not None and value != written.if_defined(quantity):
                 by_value[value].append(quantity)
     for quantity, found in twins.items():
-        if quantity.shape is Shape.NUMBER:
+        if quantity.shape is Shape.NUMBER and quantity not in costly:
             found += by_value.get(generic.if_defined(quantity), ())
         if isinstance(quantity, Named) and quantity.expression.inputs:
             found.append(quantity.expression)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import IntEnum
 from typing import NamedTuple
@@ -24,6 +25,11 @@ class Binding(IntEnum):
     PRODUCT = 4
     POWER = 5
     ATOM = 6
+
+
+def matrix_latex(rows: Sequence[Sequence[str]]) -> str:
+    cells = r" \\ ".join(" & ".join(row) for row in rows)
+    return rf"\begin{{pmatrix}} {cells} \end{{pmatrix}}"
 
 
 class Typeset(NamedTuple):

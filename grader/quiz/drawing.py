@@ -138,7 +138,11 @@ class Drawer:
         return sorted(range(size), key=ranks.__getitem__)
 
     def _confirm(self, picks: list[int]) -> Version | None:
-        numbers = self._sampler.numbers(picks)
+        try:
+            numbers = self._sampler.numbers(picks)
+        except ArithmeticError as error:
+            what, place = f"A variant cannot be split: {error}.", Place(str(self.exercise.path))
+            raise refusal(what, "Take more rows or fewer folds.", place) from error
         if isinstance(numbers, Range):
             self.tally.refused[self._ranges[numbers]] += 1
             return None

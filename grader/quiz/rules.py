@@ -15,10 +15,12 @@ from grader.marking.diagnosis import Suspect, suspects, values_of
 from grader.marking.precision import Closeness, closeness, distance
 from grader.quantities.arithmetic import Term, added
 from grader.quantities.fit import Fit
-from grader.quantities.graph import Evaluation, Quantity, Shape
+from grader.quantities.graph import Evaluation, Quantity, Shape, by_definition, walk
+from grader.quantities.studies.models import Chosen, ModelAt
 from grader.quantities.sums import total
 from grader.quiz.bulk import BulkEvaluation, Floats, are_equal
 from grader.stats.rationals import Rational
+from grader.stats.values import is_exact
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,6 +45,7 @@ class Rule:
             return self.sift(*map(values, self.watched))
 
 
+KNIFES_EDGE = 1e-3  # a share of the error
 WIDEN = "Widen the ranges under `vary`."
 
 
@@ -54,6 +57,7 @@ def rules_of(exercise: Exercise) -> list[Rule]:
         *_required(exercise),
         *(_not_degenerate(exercise, exercise.fit) if exercise.fit else ()),
         *map(_has_a_key, exercise.answers.values()),
+        *_clear_choices(exercise),
         *_telling(exercise),
         Rule("the text can be filled in", "Check what it computes, with `require`.", fills_in),
     ]
@@ -146,12 +150,32 @@ def _has_a_key(answer: Answer) -> Rule:
     return Rule(f"`{answer.id}` has a value", "Rule such numbers out with `require`.", holds)
 
 
+def _clear_choices(exercise: Exercise) -> Iterator[Rule]:
+    """Honest tools differ in their last digits, and must not differ in the model they pick."""
+
+    def holds(model: ModelAt, version: Version) -> bool:
+        learner, values = model.learner, version.values
+        if isinstance(model, Chosen) and learner.is_tuned:
+            choice = values(learner).curve(learner.grid).choice(learner.rule)
+            if choice.margin < KNIFES_EDGE:
+                return False
+        # A lasso that is solved by iteration finds a knot only roughly.
+        least = KNIFES_EDGE if learner.method.name == "lasso" else KNIFES_EDGE**2
+        return values(learner).exact or bool(values(model).margin >= least)
+
+    for model in walk((answer.quantity for answer in exercise.answers.values()), by_definition):
+        if isinstance(model, ModelAt) and model.parameter:
+            name = f"the choice of `{model.learner.name}` is not on a knife's edge"
+            yield Rule(name, "Take a coarser grid, or more rows.", partial(holds, model))
+
+
 def _telling(exercise: Exercise) -> Iterator[Rule]:
     for answer in exercise.answers.values():
-        for suspect in suspects(exercise, answer):
+        for suspect in (each for each in suspects(exercise, answer) if not each.is_last_resort):
             # What a table with no coincidences cannot tell from the key, no variant needs to.
             usual = nearness(suspect, answer, exercise.generic)
-            if usual is None or usual < EQUAL:
+            can_be_equal = is_exact(exercise.values(answer.quantity))
+            if not usual or (usual == CLOSE and can_be_equal):
                 watched = () if suspect.upstream else (answer.quantity, suspect.way)
                 yield Rule(
                     f"the mistake `{suspect.id}` earns nothing on `{answer.id}`",

@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from grader.exercise.model import Cells, Exercise, Numbers
+from grader.exercise.study import with_drawn_columns
 from grader.exercise.variation import Range
 from grader.problems import refusal
 from grader.quantities.graph import Evaluation, Shape
@@ -108,7 +109,10 @@ class Sampler:
                 known[each.datum] = table[each.datum.name] = Column(cells)
             else:
                 known[each.datum] = given[each.datum.name] = cells[0]
-        return Numbers(given, self._sample(table))
+        table = self._sample(table)
+        if study := self.exercise.study:
+            table = with_drawn_columns(study, table, self.random.bytes(12).hex())
+        return Numbers(given, table)
 
     def _sample(self, table: dict[str, Cells]) -> dict[str, Cells]:
         size = self.exercise.variation.rows

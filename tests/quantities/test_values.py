@@ -8,7 +8,8 @@ import numpy as np
 import pytest
 
 import grader
-from grader.exercise.loading import load_exercise, shipped_exercises
+from grader.exercise.loading import load_exercise
+from grader.exercise.shipped import shipped_exercises
 from grader.exercise.version import Version
 from grader.marking.paper import mark_paper
 from grader.messages import PLACEHOLDER, catalogue, languages

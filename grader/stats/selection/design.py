@@ -10,7 +10,12 @@ from grader.stats.columns import Column
 from grader.stats.numbers import Number
 from grader.stats.rationals import TooLarge, Undefined
 from grader.stats.selection.arithmetic import EXACT, FLOATING, Arithmetic, Array
-from grader.stats.selection.methods import MAX_EXACT_PREDICTORS, MAX_EXACT_ROWS, MAX_PREDICTORS
+from grader.stats.selection.methods import (
+    MAX_EXACT_PREDICTORS,
+    MAX_EXACT_ROWS,
+    MAX_PREDICTORS,
+    with_products,
+)
 from grader.stats.selection.sums import Sums
 
 MAX_CELL = 1e30  # products, squared and squared again, must stay within a float
@@ -34,7 +39,7 @@ class Design:
         if count > MAX_PREDICTORS:
             raise TooLarge(f"a model may have {MAX_PREDICTORS} predictors, and this has {count}")
         self._pairs = list(combinations_with_replacement(range(len(raw)), 2)) if products else []
-        self.names = (*raw, *(f"{raw[left]}*{raw[right]}" for left, right in self._pairs))
+        self.names = with_products(raw) if products else raw
         if len(set(self.names)) < count:
             raise Undefined("a predictor has the name of a product of two others")
         small = len(response) <= MAX_EXACT_ROWS and count <= MAX_EXACT_PREDICTORS

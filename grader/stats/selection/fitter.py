@@ -43,7 +43,9 @@ class Fitter:
     def solution(self, method: Method, value: Number) -> Solution:
         match method.name:
             case "ols":
-                return least_squares(self.sums)
+                names = self.sums.names
+                kept = [at for at, name in enumerate(names) if name in (method.only or names)]
+                return least_squares(self.sums, kept)
             case "subset":
                 return self.subsets.solution(_count(value))
             case "lasso":

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import Enum
+from itertools import combinations_with_replacement
 from typing import Literal, TypeAlias
 
 from grader.stats.rationals import Undefined
@@ -27,6 +28,10 @@ PARAMETERS: dict[MethodName, tuple[Parameter, ...]] = {
 }
 
 
+def with_products(names: tuple[str, ...]) -> tuple[str, ...]:
+    return (*names, *map("*".join, combinations_with_replacement(names, 2)))
+
+
 class NotUnique(Undefined):
     """Equally good models disagree on what was asked."""
 
@@ -48,6 +53,7 @@ class Method:
     tuned_by: Parameter | None = None
     products: bool = False
     smallest_first: bool = False  # PCR from the wrong end, as students sometimes do it
+    only: tuple[str, ...] | None = None  # least squares on these predictors alone
 
     def __post_init__(self) -> None:
         allowed = PARAMETERS[self.name]

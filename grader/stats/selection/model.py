@@ -53,6 +53,10 @@ class Model:
             self._fits[value] = Fit(self._training, self.method, value)
         return self._fits[value]
 
+    def on(self, predictors: tuple[str, ...]) -> Fit:
+        """Least squares on a subset that someone else has picked."""
+        return Fit(self._training, Method("ols", None, self.method.products, only=predictors), ZERO)
+
     def curve(self, grid: Iterable[Number | int] | None = None) -> Curve:
         """Cross-validate over a grid in any order, or the default one."""
         given = set(map(self._checked, self.default_grid if grid is None else grid))

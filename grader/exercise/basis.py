@@ -1,0 +1,76 @@
+"""`based_on`: a translation gives only its words, and takes the rest from another exercise."""
+
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from grader.exercise.document import Document, Location, read_document
+from grader.exercise.shipped import find_exercise
+from grader.problems import InputError, Problems, refusal
+
+KEY = "based_on"
+
+_SHORT_FOR_IS = ("answers", "mistakes", "table")
+
+
+def with_basis(document: Document, path: Path, problems: Problems) -> Document:
+    """Mappings are merged by key and questions by position; anything else is replaced."""
+    if not isinstance(document.tree, dict) or KEY not in document.tree:
+        return document
+    name, place = document.tree.pop(KEY), document.place(KEY)
+    try:
+        beside = path.parent / str(name)
+        source = find_exercise(beside if beside.is_file() else str(name))
+    except InputError as error:
+        raise refusal(error.problems[0].what, error.problems[0].remedy, place) from error
+    basis = read_document(source, problems)
+    if not isinstance(basis.tree, dict) or KEY in basis.tree:
+        raise refusal(
+            f"`{name}` is not a whole exercise.", "Name the one that it is based on.", place
+        )
+    table = basis.tree.get("table")
+    if isinstance(table, dict) and "file" in table and source.parent != path.parent:
+        table["file"] = (source.parent / str(table["file"])).resolve().as_posix()
+    tree = _merged(basis.tree, document.tree, ())
+    text = yaml.dump(tree, Dumper=_Writer, allow_unicode=True, sort_keys=False, width=10**6)
+    # An entry that both have is a block, whose own line is in the basis, or else a replacement.
+    places = document.places | {
+        location: place
+        for location, place in basis.places.items()
+        if location not in document.places or location not in document.text_places
+    }
+    texts = basis.text_places | document.text_places
+    return Document(document.file, tree, places, texts, text.encode())
+
+
+def _merged(base: Any, own: Any, location: Location) -> Any:
+    if location == ("questions",) and isinstance(base, list) and isinstance(own, list):
+        pairs = enumerate(zip(base, own, strict=False))
+        shared = [_merged(theirs, ours, (*location, at)) for at, (theirs, ours) in pairs]
+        return [*shared, *base[len(own) :], *own[len(base) :]]
+    if not isinstance(own, dict):
+        return own
+    if not isinstance(base, dict) and location[-2:-1] and location[-2] in _SHORT_FOR_IS:
+        base = {"values" if isinstance(base, list) else "is": base}
+    if not isinstance(base, dict) or location[-1:] in (("choose",), ("choose_all",)):
+        return own
+    merged = {key: _merged(base.get(key), own[key], (*location, key)) for key in own if key in base}
+    return {**base, **own, **merged}
+
+
+class _Writer(yaml.BaseDumper):
+    """Every scalar is text, so none needs quotes to stay so."""
+
+    def represent_data(self, data: Any) -> yaml.Node:
+        if isinstance(data, str):
+            return yaml.ScalarNode(
+                self.DEFAULT_SCALAR_TAG, data, style="|" if "\n" in data else None
+            )
+        if isinstance(data, list):
+            is_flat = all(isinstance(item, str) and len(item) < 16 for item in data)
+            items = list(map(self.represent_data, data))
+            return yaml.SequenceNode(self.DEFAULT_SEQUENCE_TAG, items, flow_style=is_flat)
+        pairs = [(self.represent_data(key), self.represent_data(data[key])) for key in data]
+        is_flat = all(isinstance(item, str) for item in data.values()) and "from" in data
+        return yaml.MappingNode(self.DEFAULT_MAPPING_TAG, pairs, flow_style=is_flat)

@@ -1,0 +1,118 @@
+"""How students go on from their own choice of model, or from their own coefficients."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+from grader.quantities.arithmetic import Constant, Term, added
+from grader.quantities.graph import Quantity, Route
+from grader.quantities.studies.components import Eigenvalue, Loading
+from grader.quantities.studies.figures import Figure, Selected, Slope
+from grader.quantities.studies.models import (
+    Learner,
+    ModelAt,
+    worth_fitting,
+)
+from grader.stats.columns import Column, total
+from grader.stats.numbers import as_whole
+from grader.stats.rationals import Undefined
+from grader.stats.selection.methods import PARAMETERS
+
+
+def other_choices(model: ModelAt) -> Iterable[Route]:
+    """Answers other than its parameter that tell which model the student chose."""
+    learner, kept = model.learner, Selected(model)
+    if learner.method.name == "subset":
+        yield Route(_Refitted(learner, kept), back_from=(kept,), earlier_only=True)
+    if learner.method.name != "lasso":
+        return
+    for name in PARAMETERS["lasso"]:
+        if name != learner.method.tuned_by:
+            retuned = replace(learner, method=replace(learner.method, tuned_by=name))
+            stated = Figure(model, name)
+            yield Route(_Another(retuned, stated), back_from=(stated,), earlier_only=True)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class _Another(ModelAt):
+    def compute(self, *inputs: Any) -> Any:
+        return worth_fitting(inputs[0], super().compute(*inputs))
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class _Refitted(ModelAt):
+    """Least squares on the predictors that the student kept, which are the `parameter`."""
+
+    def compute(self, *inputs: Any) -> Any:
+        model, kept = inputs
+        if not 0 < len(kept.names) < len(model.columns):
+            raise Undefined("the model is empty, or plain least squares")
+        return model.on(kept.names)
+
+
+def slope_routes(slope: Slope) -> Iterable[Route]:
+    model, learner = slope.model, slope.learner
+    if learner.method.name == "pcr":
+        if isinstance(learner.fixed, Constant) and model is learner.chosen:
+            numbers = range(
+                1, min(as_whole(learner.fixed.compute()) or 0, len(learner.offered)) + 1
+            )
+            yield Route(added(_Share(learner, slope.predictor, number) for number in numbers))
+        return
+    others = tuple(Slope(model, name) for name in learner.offered if name != slope.predictor)
+    for equation in learner.offered if others else ():
+        way = _FromEquation(slope, others, equation)
+        yield Route(way, back_from=others, unless_zero=(slope,))
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class _Share(Term):
+    """What one component adds to a coefficient, from the student's loading and eigenvalue."""
+
+    learner: Learner
+    predictor: str
+    number: int
+    named = False
+
+    @cached_property
+    def inputs(self) -> tuple[Quantity, ...]:
+        learner, number = self.learner, self.number
+        return (learner, Loading(learner, number), Eigenvalue(learner, number))
+
+    def compute(self, *inputs: Any) -> Any:
+        model, loading, eigenvalue = inputs
+        along = total(Column(loading.cells), Column(model.cross))
+        return loading.cells[model.columns.index(self.predictor)] * along / eigenvalue
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class _FromEquation(Term):
+    """A slope from one of the linear equations that its model solves, with the other slopes.
+
+    Whatever the penalty, moving the others off the solution moves this one to balance them.
+    """
+
+    slope: Slope
+    others: tuple[Slope, ...]
+    equation: str
+    named = False
+
+    @cached_property
+    def inputs(self) -> tuple[Quantity, ...]:
+        return (self.slope.learner, self.slope.model, *self.others)
+
+    def compute(self, *inputs: Any) -> Any:
+        model, fit, *values = inputs
+        if not {self.equation, self.slope.predictor} <= set(fit.selected):
+            raise Undefined("only the predictors that are kept have equations")
+        row = dict(zip(model.columns, model.gram[model.columns.index(self.equation)], strict=True))
+        if model.method.name == "ridge":
+            row[self.equation] = row[self.equation] + fit.penalty
+        result = fit.coefficient(self.slope.predictor)
+        for other, value in zip(self.others, values, strict=True):
+            shift = value - fit.coefficient(other.predictor)
+            result = result - row.get(other.predictor, 0) * shift / row[self.slope.predictor]
+        return result

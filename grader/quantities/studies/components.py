@@ -1,0 +1,126 @@
+"""Principal components: eigenvalues, loadings and scores."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+from grader.quantities.arithmetic import Term
+from grader.quantities.graph import Mistake, Quantity, Route, Shape
+from grader.quantities.steps import Chain, Step, Words
+from grader.quantities.studies import steps
+from grader.quantities.studies.models import Count, Learner
+from grader.quantities.typesetting import Typeset, Writer
+from grader.stats.columns import Column, total
+from grader.stats.rationals import Undefined
+from grader.stats.values import Value, Vector, parts
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class OfComponent(Term):
+    """Components count from 1, the largest first."""
+
+    learner: Learner
+    number: int
+
+    @cached_property
+    def inputs(self) -> tuple[Quantity, ...]:
+        return (self.learner,)
+
+    def worked_from(self) -> Iterable[Quantity]:
+        return (self.learner.data,)
+
+    def mistakes(self) -> Iterable[Mistake]:
+        from_the_end = len(self.learner.offered) + 1 - self.number
+        if from_the_end != self.number:
+            yield Mistake("smallest_component", replace(self, number=from_the_end))
+
+    def is_trivial(self, wrong: Value, key: Value) -> bool:
+        return sum(map(bool, parts(wrong).values())) < sum(map(bool, parts(key).values()))
+
+    def explain(self, writer: Writer) -> Iterable[Step]:
+        yield steps.explain_components(self.learner, writer)
+        yield Step(Words("step.study.components"), (Chain((writer(self), *writer.result(self))),))
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Eigenvalue(OfComponent):
+    def compute(self, *inputs: Any) -> Any:
+        eigenvalues = inputs[0].eigenvalues
+        if self.number > len(eigenvalues):
+            raise Undefined(f"there are only {len(eigenvalues)} components")
+        return eigenvalues[self.number - 1]
+
+    def mistakes(self) -> Iterable[Mistake]:
+        yield from super().mistakes()
+        rows = Count(self.learner.data, "n_train")
+        yield Mistake("covariance_eigenvalue", self / rows)
+        yield Mistake("covariance_eigenvalue", self / (rows - 1))
+
+    def typeset(self, writer: Writer) -> Typeset:
+        return Typeset(f"d_{{{self.number}}}")
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Direction(OfComponent):
+    @cached_property
+    def shape(self) -> Shape:
+        return Shape.VECTOR
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Loading(Direction):
+    def compute(self, *inputs: Any) -> Any:
+        return Vector(inputs[0].loading(self.number))
+
+    def mistakes(self) -> Iterable[Mistake]:
+        yield from super().mistakes()
+        yield Mistake("not_normalised", _Unnormalised(self.learner, self.number))
+
+    def typeset(self, writer: Writer) -> Typeset:
+        return Typeset(rf"\mathbf{{v}}_{{{self.number}}}")
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class _Unnormalised(Direction):
+    """With 1 for its smallest entry, as it comes out of solving by hand."""
+
+    def compute(self, *inputs: Any) -> Any:
+        cells = inputs[0].loading(self.number)
+        least = min(abs(cell) for cell in cells if cell)
+        return Vector(tuple(cell / least for cell in cells))
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Scores(Direction):
+    def compute(self, *inputs: Any) -> Any:
+        return Vector(inputs[0].scores(self.number))
+
+    def routes(self) -> Iterable[Route]:
+        if self.learner.data.is_plain and not self.learner.method.products:
+            yield Route(_Projected(self.learner, self.number))
+
+    def typeset(self, writer: Writer) -> Typeset:
+        return Typeset(rf"\mathbf{{z}}_{{{self.number}}}")
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class _Projected(Direction):
+    """The centred rows along the student's own loading."""
+
+    named = False
+
+    @cached_property
+    def inputs(self) -> tuple[Quantity, ...]:
+        return (Loading(self.learner, self.number), *self.learner.data.predictors)
+
+    def compute(self, *inputs: Any) -> Any:
+        loading, *columns = inputs
+        means = [total(column) / len(column) for column in columns]
+        rows = (
+            Column(cell - mean for cell, mean in zip(row, means, strict=True))
+            for row in zip(*columns, strict=True)
+        )
+        return Vector(tuple(total(row, Column(loading.cells)) for row in rows))

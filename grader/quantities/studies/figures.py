@@ -1,0 +1,270 @@
+"""What can be asked of a study's model."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from operator import attrgetter
+from typing import Any
+
+from grader.notation.writing import text_latex
+from grader.quantities.arithmetic import Constant, Term, added, sqrt
+from grader.quantities.choices import Selecting
+from grader.quantities.graph import Mistake, Quantity, Route, Shape
+from grader.quantities.names import ROWS, Defined
+from grader.quantities.steps import Chain, Step, Words
+from grader.quantities.studies import steps
+from grader.quantities.studies.models import Count, Learner, ModelAt
+from grader.quantities.sums import Mean, Sum
+from grader.quantities.typesetting import Typeset, Writer
+from grader.stats.columns import Column
+from grader.stats.numbers import Number
+from grader.stats.rationals import ZERO, Rational, Undefined
+from grader.stats.values import Selection, Value
+
+MAX_CARRIED = 9  # predictors of a model whose coefficients people go on with by hand
+
+_FIGURES: dict[str, tuple[str, Callable[[Any], Number]]] = {
+    "intercept": (r"\hat{\beta}_{0}", attrgetter("intercept")),
+    "size": ("k", lambda fit: Rational(fit.size)),
+    "lambda": (r"\lambda", attrgetter("penalty")),
+    "bound": ("t", attrgetter("bound")),
+    "fraction": ("s", attrgetter("fraction")),
+    "rss": (r"\mathrm{RSS}", attrgetter("rss")),
+    "train_error": (r"\mathrm{MSE}_{\text{train}}", attrgetter("train_error")),
+    "test_error": (r"\mathrm{MSE}_{\text{test}}", attrgetter("test_error")),
+    "test_se": (r"\mathrm{SE}_{\text{test}}", attrgetter("test_se")),
+    "cv_error": (r"\mathrm{CV}", attrgetter("cv_error")),
+    "cv_se": (r"\mathrm{SE}_{\mathrm{CV}}", attrgetter("cv_se")),
+    "folds": ("K", lambda fit: Rational(len(fit.fold_errors))),
+}
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class OfModel(Term):
+    model: ModelAt
+
+    @property
+    def learner(self) -> Learner:
+        return self.model.learner
+
+    @cached_property
+    def inputs(self) -> tuple[Quantity, ...]:
+        return (self.model,)
+
+    def symbol(self, letter: str, writer: Writer) -> Typeset:
+        return Typeset(f"{letter}^{{{self.model.typeset(writer).latex}}}")
+
+    def explain(self, writer: Writer) -> Iterable[Step]:
+        yield steps.model_step(self.model, writer, [Chain((writer(self), *writer.result(self)))])
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Figure(OfModel):
+    name: str
+
+    def compute(self, *inputs: Any) -> Any:
+        return _FIGURES[self.name][1](inputs[0])
+
+    def routes(self) -> Iterable[Route]:
+        model, data = self.model, self.learner.data
+        slopes = by_hand(model)
+        if self.name == "intercept" and slopes:
+            means = added(slope * Mean(column) for slope, column in slopes)
+            yield Route(Mean(data.response) - means)
+        if self.name == "rss" and slopes:
+            fitted = Figure(model, "intercept") + added(slope * column for slope, column in slopes)
+            yield Route(Sum((data.response - fitted) ** 2))
+        if self.name == "cv_error" and data.is_plain and not data.folds:
+            yield Route(Sum((data.response - HeldOut(model)) ** 2) / ROWS)
+
+    def mistakes(self) -> Iterable[Mistake]:
+        model, data = self.model, self.learner.data
+        if self.name in ("test_error", "cv_error"):
+            yield Mistake("training_error", Figure(model, "train_error"))
+            yield Mistake("root_mean_square", sqrt(self))
+            count = Figure(model, "folds") if self.name == "cv_error" else Count(data, "n_test")
+            yield Mistake("not_divided", self * count)
+        if self.name == "test_se":
+            yield Mistake("deviation_for_se", self * sqrt(Count(data, "n_test")))
+        if self.name == "cv_se":
+            yield Mistake("deviation_for_se", self * sqrt(Figure(model, "folds")))
+        if self.name == "lambda":
+            yield Mistake("glmnet_lambda", self / (2 * Count(data, "n_train")))
+
+    def typeset(self, writer: Writer) -> Typeset:
+        return self.symbol(_FIGURES[self.name][0], writer)
+
+    def explain(self, writer: Writer) -> Iterable[Step]:
+        if self.name == "cv_error":
+            mean = r"= \frac{1}{K} \sum_{i} \mathrm{MSE}_{i}"
+            yield steps.model_step(
+                self.model, writer, [Chain((writer(self), mean, *writer.result(self)))]
+            )
+        else:
+            yield from super().explain(writer)
+
+    def explained_after(self) -> Iterable[Quantity]:
+        return (_HeldOutRows(self.model),) if self.name in ("cv_error", "cv_se") else self.inputs
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Slope(OfModel):
+    predictor: str
+
+    def compute(self, *inputs: Any) -> Any:
+        return inputs[0].coefficient(self.predictor)
+
+    def routes(self) -> Iterable[Route]:
+        from grader.quantities.studies.carried import slope_routes  # they are built on slopes
+
+        return slope_routes(self) if len(self.learner.offered) <= MAX_CARRIED else ()
+
+    def mistakes(self) -> Iterable[Mistake]:
+        if self.learner.method.tuned_by == "lambda":
+            unpenalised = ModelAt(self.learner, Constant(ZERO))
+            yield Mistake("penalty_left_out", Slope(unpenalised, self.predictor))
+
+    def is_trivial(self, wrong: Value, key: Value) -> bool:
+        return not wrong
+
+    def typeset(self, writer: Writer) -> Typeset:
+        return self.symbol(rf"\hat{{\beta}}_{{{steps.predictor_latex(self.predictor)}}}", writer)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Selected(OfModel, Selecting):
+    @property
+    def offered(self) -> tuple[str, ...]:
+        return self.learner.offered
+
+    def compute(self, *inputs: Any) -> Any:
+        return Selection(inputs[0].selected)
+
+    def worked_from(self) -> Iterable[Quantity]:
+        return self.inputs
+
+    def typeset(self, writer: Writer) -> Typeset:
+        return self.symbol("S", writer)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Forecast(OfModel):
+    """In the response's own units, from a value for each raw predictor."""
+
+    point: tuple[Term, ...]
+
+    @cached_property
+    def inputs(self) -> tuple[Quantity, ...]:
+        return (self.model, *self.point)
+
+    def compute(self, *inputs: Any) -> Any:
+        return inputs[0].predict(dict(zip(self.learner.data.names, inputs[1:], strict=True)))
+
+    def routes(self) -> Iterable[Route]:
+        if slopes := by_hand(self.model):
+            terms = (slope * value for (slope, _), value in zip(slopes, self.point, strict=True))
+            yield Route(Figure(self.model, "intercept") + added(terms))
+
+    def typeset(self, writer: Writer) -> Typeset:
+        point = writer.comma().join(map(writer, self.point))
+        return Typeset(f"{self.symbol(_Y_HAT, writer).latex}({point})")
+
+
+_Y_HAT = r"\hat{y}"
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class HeldOut(Defined):
+    """Each row's prediction by the model that was fitted without its fold."""
+
+    model: ModelAt
+
+    @property
+    def definition(self) -> Term:
+        return _HeldOutRows(self.model)
+
+    def mistakes(self) -> Iterable[Mistake]:
+        if slopes := by_hand(self.model):
+            fitted = added(slope * column for slope, column in slopes)
+            yield Mistake("not_refitted", Figure(self.model, "intercept") + fitted)
+
+    def typeset(self, writer: Writer) -> Typeset:
+        return self.definition.typeset(writer)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class _HeldOutRows(OfModel):
+    named = False
+
+    @cached_property
+    def shape(self) -> Shape:
+        return Shape.COLUMN
+
+    def compute(self, *inputs: Any) -> Any:
+        if self.learner.data.train:
+            raise Undefined("test rows are in no fold")
+        folds = inputs[0].folds
+        cells = dict(pair for fold in folds for pair in zip(fold.rows, fold.predicted, strict=True))
+        return Column(cells[row] for row in sorted(cells))
+
+    def typeset(self, writer: Writer) -> Typeset:
+        return Typeset(r"\hat{y}^{(-i)}")
+
+    def explain(self, writer: Writer) -> Iterable[Step]:
+        yield steps.explain_folds(self.model, writer)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class PredictorCount(Term):
+    learner: Learner
+    tally = True
+
+    def compute(self, *inputs: Any) -> Any:
+        return Rational(len(self.learner.offered))
+
+    def typeset(self, writer: Writer) -> Typeset:
+        return Typeset(f"p^{{{text_latex(self.learner.name)}}}")
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Best(Selecting):
+    """The model with the lowest test error."""
+
+    models: tuple[ModelAt, ...]
+    single = True
+
+    @property
+    def offered(self) -> tuple[str, ...]:
+        return tuple(model.learner.name for model in self.models)
+
+    @cached_property
+    def inputs(self) -> tuple[Quantity, ...]:
+        return tuple(Figure(model, "test_error") for model in self.models)
+
+    def compute(self, *inputs: Any) -> Any:
+        least = min(inputs)
+        # Two routes to one model, as the lasso at λ = 0, differ by rounding error alone.
+        best = [
+            name
+            for name, error in zip(self.offered, inputs, strict=True)
+            if (error - least) * 10**9 <= least
+        ]
+        if len(best) > 1:
+            raise Undefined(f"{' and '.join(best)} have the same test error")
+        return Selection((best[0],), single=True)
+
+    def typeset(self, writer: Writer) -> Typeset:
+        return Typeset(rf"\operatorname{{arg\,min}} {_FIGURES['test_error'][0]}")
+
+    def explain(self, writer: Writer) -> Iterable[Step]:
+        yield Step(Words("step.study.best"), (Chain((writer(self), *writer.result(self))),))
+
+
+def by_hand(model: ModelAt) -> list[tuple[Slope, Term]]:
+    """Each slope with its column, where a model is simple enough to be used by hand."""
+    data = model.learner.data
+    if not data.is_plain or model.learner.method.products or len(data.names) > MAX_CARRIED:
+        return []
+    return [(Slope(model, name), x) for name, x in zip(data.names, data.predictors, strict=True)]

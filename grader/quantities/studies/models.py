@@ -1,0 +1,309 @@
+"""From a study's columns to a fitted model: the data, a method, its parameter, the fit."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from grader.notation.writing import text_latex
+from grader.quantities.arithmetic import Term
+from grader.quantities.graph import Mistake, Quantity, Route, Shape
+from grader.quantities.steps import Step
+from grader.quantities.studies import steps
+from grader.quantities.typesetting import Typeset, Writer
+from grader.stats.numbers import as_whole
+from grader.stats.rationals import Rational, Undefined
+from grader.stats.selection.drawing import leave_one_out
+from grader.stats.selection.methods import Method, Rule, Standardize, with_products
+
+if TYPE_CHECKING:
+    from grader.stats.selection.fit import Fit
+    from grader.stats.selection.model import Model
+
+MAX_OTHER_CHOICES = 60  # values of a grid that are tried for a student who does not name theirs
+
+
+@dataclass(frozen=True)
+class StudyPlan:
+    """`share` and `fold_count` are those of a split and of folds that we draw."""
+
+    data: StudyData
+    models: Mapping[str, Learner]
+    rule: Rule
+    share: Rational | None
+    fold_count: int | None
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Working(Term):
+    @cached_property
+    def shape(self) -> Shape:
+        return Shape.WORKING
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class StudyData(Working):
+    """Its value is a `Study`. With no column of `folds`, each row is left out in turn."""
+
+    response: Term
+    names: tuple[str, ...]
+    predictors: tuple[Term, ...]
+    standardize: Standardize
+    train: Term | None
+    folds: Term | None
+    is_costly = True
+
+    @cached_property
+    def inputs(self) -> tuple[Quantity, ...]:
+        return (self.response, *self.predictors, *filter(None, (self.train, self.folds)))
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether a model's figures are simple formulas over the whole table."""
+        return self.standardize is Standardize.NONE and self.train is None
+
+    def compute(self, *inputs: Any) -> Any:
+        from grader.stats.selection.study import Study  # numpy, which only studies need
+
+        cells = dict(zip(self.inputs, inputs, strict=True))
+        train = [True] * len(inputs[0])
+        if self.train:
+            if not {as_whole(cell) for cell in cells[self.train]} <= {0, 1}:
+                raise Undefined("the `train` column may hold only 0 and 1")
+            train = list(map(bool, cells[self.train]))
+        folds = leave_one_out(train)
+        if self.folds:
+            folds = tuple(map(as_whole, cells[self.folds]))
+            used = {fold for trains, fold in zip(train, folds, strict=True) if trains}
+            if None in used:
+                raise Undefined("each training row needs a whole number for its fold")
+        predictors = dict(zip(self.names, map(cells.get, self.predictors), strict=True))
+        return Study(predictors, inputs[0], self.standardize, train, folds)  # type: ignore[arg-type]
+
+    def mistakes(self) -> Iterable[Mistake]:
+        if self.standardize is not Standardize.NONE:
+            (other,) = {Standardize.POPULATION, Standardize.SAMPLE} - {self.standardize}
+            yield Mistake("not_standardized", Rescaled(self, Standardize.NONE))
+            yield Mistake("other_divisor", Rescaled(self, other))
+
+    def typeset(self, writer: Writer) -> Typeset:
+        return Typeset("X")
+
+    def explain(self, writer: Writer) -> Iterable[Step]:
+        return steps.explain_data(self, writer)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Rescaled(Working):
+    data: StudyData
+    standardize: Standardize
+    named = False
+
+    @cached_property
+    def inputs(self) -> tuple[Quantity, ...]:
+        return (self.data,)
+
+    def compute(self, *inputs: Any) -> Any:
+        return inputs[0].rescaled(self.standardize)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Learner(Working):
+    """One of the study's `models`. Its value is a `Model`: the method at every parameter.
+
+    The parameter is `fixed`, or else tuned over `grid`; None there is the method's default grid.
+    """
+
+    data: StudyData
+    name: str
+    method: Method
+    rule: Rule
+    fixed: Term | None = None
+    grid: tuple[Rational, ...] | None = None
+
+    @property
+    def is_tuned(self) -> bool:
+        return self.method.tuned_by is not None and self.fixed is None
+
+    @property
+    def chosen(self) -> ModelAt:
+        return Chosen(self, Parameter(self) if self.method.tuned_by else None)
+
+    @cached_property
+    def offered(self) -> tuple[str, ...]:
+        """The names of its predictors."""
+        return with_products(self.data.names) if self.method.products else self.data.names
+
+    @cached_property
+    def inputs(self) -> tuple[Quantity, ...]:
+        return (self.data,)
+
+    def compute(self, *inputs: Any) -> Any:
+        return inputs[0].model(self.method)
+
+    def mistakes(self) -> Iterable[Mistake]:
+        if self.method.name == "pcr":
+            backwards = replace(self, method=replace(self.method, smallest_first=True))
+            yield Mistake("smallest_component", backwards)
+
+    def typeset(self, writer: Writer) -> Typeset:
+        return Typeset(text_latex(self.name))
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class ByRule(Term):
+    """The parameter that cross-validation chooses."""
+
+    learner: Learner
+    rule: Rule
+    named = False
+
+    @cached_property
+    def inputs(self) -> tuple[Quantity, ...]:
+        return (self.learner,)
+
+    def compute(self, *inputs: Any) -> Any:
+        return inputs[0].curve(self.learner.grid).choice(self.rule).parameter
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class GridValue(Term):
+    learner: Learner
+    at: int
+    named = False
+
+    @cached_property
+    def inputs(self) -> tuple[Quantity, ...]:
+        return (self.learner,)
+
+    def compute(self, *inputs: Any) -> Any:
+        grid = self.learner.grid or inputs[0].default_grid
+        if self.at >= len(grid):
+            raise Undefined("the grid is shorter")
+        return grid[self.at]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Count(Term):
+    """`n_train` or `n_test`."""
+
+    data: StudyData
+    attribute: str
+    tally = True
+
+    @cached_property
+    def inputs(self) -> tuple[Quantity, ...]:
+        return (self.data,)
+
+    def compute(self, *inputs: Any) -> Any:
+        return Rational(getattr(inputs[0], self.attribute))
+
+    def worked_from(self) -> Iterable[Quantity]:
+        return ()
+
+    def typeset(self, writer: Writer) -> Typeset:
+        return Typeset(rf"n_{{\text{{{self.attribute.removeprefix('n_')}}}}}")
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Parameter(Term):
+    learner: Learner
+
+    @cached_property
+    def inputs(self) -> tuple[Quantity, ...]:
+        return (self.learner.fixed or ByRule(self.learner, self.learner.rule),)
+
+    def compute(self, *inputs: Any) -> Any:
+        return inputs[0]
+
+    def mistakes(self) -> Iterable[Mistake]:
+        learner = self.learner
+        if learner.is_tuned:
+            if learner.rule == "one-se":
+                yield Mistake("minimum_rule", ByRule(learner, "min"))
+            else:
+                yield Mistake("one_se_rule", ByRule(learner, "one-se"))
+            count = len(learner.grid) if learner.grid else max(len(learner.offered) + 1, 16)
+            for at in range(min(count, MAX_OTHER_CHOICES)):
+                yield Mistake("other_parameter", GridValue(learner, at), is_last_resort=True)
+        if learner.method.tuned_by == "lambda":
+            ours = self.inputs[0]
+            assert isinstance(ours, Term)
+            per_row = (2 if learner.method.name == "lasso" else 1) * Count(learner.data, "n_train")
+            # A tuned λ is reported on glmnet's scale; a given one is handed to glmnet as it is.
+            yield Mistake("glmnet_lambda", ours / per_row if learner.is_tuned else ours * per_row)
+            if learner.method.name == "lasso" and not learner.is_tuned:
+                yield Mistake("half_left_out", 2 * ours)
+
+    def typeset(self, writer: Writer) -> Typeset:
+        symbol = steps.PARAMETER_SYMBOLS[self.learner.method.tuned_by or "size"]
+        return Typeset(f"{symbol}_{{{text_latex(self.learner.name)}}}")
+
+    def explain(self, writer: Writer) -> Iterable[Step]:
+        return steps.explain_choice(self, writer) if self.learner.is_tuned else ()
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class ModelAt(Term):
+    """Its value is a `Fit`."""
+
+    learner: Learner
+    parameter: Term | None
+    named = False
+
+    @cached_property
+    def shape(self) -> Shape:
+        return Shape.MODEL
+
+    @cached_property
+    def inputs(self) -> tuple[Quantity, ...]:
+        return (self.learner, self.parameter) if self.parameter else (self.learner,)
+
+    def compute(self, *inputs: Any) -> Any:
+        return inputs[0].at(*inputs[1:2])
+
+    def typeset(self, writer: Writer) -> Typeset:
+        name = text_latex(self.learner.name)
+        is_chosen = isinstance(self, Chosen) or self.parameter is None
+        return Typeset(
+            name if is_chosen or not self.parameter else f"{name}({writer(self.parameter)})"
+        )
+
+    def explain(self, writer: Writer) -> Iterable[Step]:
+        return steps.explain_fit(self, writer)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Chosen(ModelAt):
+    """The model at its own parameter, or at the one that a student chose in its place."""
+
+    @cached_property
+    def inputs(self) -> tuple[Quantity, ...]:
+        if self.parameter is None:
+            return (self.learner,)
+        return (self.learner, self.parameter, *self.parameter.inputs)
+
+    def compute(self, *inputs: Any) -> Any:
+        fit = super().compute(*inputs)
+        return worth_fitting(inputs[0], fit) if inputs[1:2] != inputs[2:] else fit
+
+    def routes(self) -> Iterable[Route]:
+        from grader.quantities.studies.carried import other_choices  # they are figures of this
+
+        return other_choices(self)
+
+
+def worth_fitting(model: Model, fit: Fit) -> Fit:
+    """A choice that empties the model, or leaves plain least squares, spares the work."""
+    match model.method.name:
+        case "lasso" | "ridge":
+            is_plain = not fit.penalty
+        case "pcr":
+            is_plain = fit.parameter >= sum(map(bool, model.eigenvalues))
+        case _:
+            is_plain = fit.parameter >= len(model.columns)
+    if is_plain or not fit.size:
+        raise Undefined("the model is empty, or plain least squares")
+    return fit
