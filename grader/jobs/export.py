@@ -2,9 +2,12 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from grader.jobs.progress import Progress, unseen
+from grader.lms.exports import FORMATS as LMS_FORMATS
+from grader.lms.exports import LmsFormat
 from grader.problems import Place, Problems, did_you_mean, refusal
 from grader.quiz.data_files import handout_csv
 from grader.quiz.folder import RECORD, open_quiz
@@ -160,9 +163,17 @@ def _sheet(order: Order, draft: Path) -> list[str]:
     return [f"Type in each answer as the student wrote it. Then: {marking}"]
 
 
+def _lms(form: LmsFormat, order: Order, draft: Path) -> list[str]:
+    return form.write(order.quiz, order.variants, draft, order.templates)
+
+
 FORMATS: dict[str, Format] = {
     "html": Format("", (".html", ".htm"), _html),
     "pdf": Format("", (".pdf",), _pdf),
     "key": Format("key", (".html", ".htm", ".pdf"), _key),
     "sheet": Format("answers", (".xlsx",), _sheet),
+    **{
+        name: Format(name, (form.suffix,), partial(_lms, form))
+        for name, form in LMS_FORMATS.items()
+    },
 }

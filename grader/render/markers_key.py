@@ -5,13 +5,11 @@ from pathlib import Path
 
 from grader.exercise.model import Answer
 from grader.exercise.version import Version
-from grader.notation.lists import option_letter
 from grader.quiz.record import Quiz, Variant
 from grader.render.paper_page import paper_page
 from grader.render.question_sheet import default_precision, unit_of
 from grader.render.typesetter import typesetter
 from grader.render.version_parts import VersionParts
-from grader.stats.values import Selection
 
 
 def key_page(
@@ -58,14 +56,10 @@ def _variant(variant: Variant, answers: list[Answer], parts: VersionParts) -> di
 
 
 def _key(answer: Answer, parts: VersionParts) -> dict[str, object]:
-    key = parts.version.key(answer.id)
-    picked = key.names if isinstance(key, Selection) else ()
-    letters = [option_letter(at) for at, option in enumerate(answer.options) if option in picked]
     accepted = map(parts.version.values.if_defined, answer.accept)
     return {
         "label": parts.labels[answer.id],
-        "letters": ", ".join(letters),
-        "value": parts.value(parts.key_latex(answer)),
+        "value": parts.keys[answer.id],
         "accepted": [
             parts.value(parts.with_decimal(each)) for each in accepted if each is not None
         ],

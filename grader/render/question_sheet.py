@@ -10,6 +10,7 @@ from markupsafe import Markup
 from grader.exercise.model import Answer, Exercise
 from grader.exercise.texts import Texts
 from grader.exercise.version import Version
+from grader.prose.plain_text import to_plain, width
 from grader.quiz.record import Quiz, Student, Variant
 from grader.render.paper_page import paper_page
 from grader.render.typesetter import Typesetter, typesetter
@@ -17,6 +18,8 @@ from grader.render.version_parts import VersionParts
 from grader.stats.numbers import Number
 from grader.stats.rationals import ZERO
 from grader.stats.values import Selection
+
+NARROW_LABEL = 22  # characters, the unit too; a box with a longer one has a line to itself
 
 
 @dataclass(frozen=True)
@@ -118,9 +121,10 @@ def _groups(answers: Sequence[Answer], parts: VersionParts) -> list[dict[str, ob
 
 def _box(answer: Answer, parts: VersionParts) -> _Box:
     options = parts.texts.options(answer)
-    is_number = isinstance(parts.version.key(answer.id), Number)
+    words = to_plain(parts.texts.label(answer), inline=True) + unit_of(answer)
+    is_narrow = isinstance(parts.version.key(answer.id), Number) and width(words) <= NARROW_LABEL
     return _Box(
-        "choice" if options else "figure" if is_number else "wide",
+        "choice" if options else "figure" if is_narrow else "wide",
         parts.setter.say("paper.answer")
         if options and not answer.label
         else parts.labels[answer.id],

@@ -5,6 +5,7 @@
 const WHOLE = ".whole, .field, tr, thead, figure, img, svg, math";
 const WITH_NEXT = ".with-next, thead, h1, h2, h3, h4";
 const SHORT = 0.25; // of a page; a shorter block moves on in one piece
+const SHRINKINGS = 8;
 
 const flowOf = (page) => page.querySelector(".flow");
 const bounds = (node) => {
@@ -14,23 +15,18 @@ const bounds = (node) => {
   return range.getBoundingClientRect();
 };
 
-// What is too wide or too tall for any page is drawn smaller.
-function shrink(pages) {
-  const scales = pages.flatMap((page) => {
-    const room = bounds(flowOf(page));
-    const blocks = page.querySelectorAll("table, math, figure, .whole, .field");
-    return [...blocks].map((block) => {
-      const box = bounds(block);
-      const left = bounds(block.closest(".prose") ?? flowOf(page)).left;
-      const width = block.matches("math") ? Math.max(box.width, block.scrollWidth) : box.width;
-      const space = bounds(block.closest(".prose") ?? flowOf(page)).right - left;
-      const height = block.matches("table") ? 0 : box.height;
-      return [block, Math.min(space / width, (room.height - 20) / height)];
+function shrink(block, scale) {
+  block.style.zoom = (block.style.zoom || 1) * scale * 0.98;
+}
+
+function fitWidths(pages) {
+  const scales = pages
+    .flatMap((page) => [...page.querySelectorAll("table, math:not(table math)")])
+    .map((block) => {
+      const space = bounds(block.closest(".prose, .field, .cell, .flow")).width;
+      return [block, space / Math.max(bounds(block).width, block.scrollWidth - 1)];
     });
-  });
-  for (const [block, scale] of scales) {
-    if (scale < 0.999 && !block.matches(".room")) block.style.zoom = scale * 0.98;
-  }
+  for (const [block, scale] of scales) if (scale < 0.999) shrink(block, scale);
 }
 
 // The first letter of a text that lies below the page.
@@ -73,7 +69,17 @@ function withItsHeading(node, flow) {
   }
 }
 
-function overflowOf(page) {
+function isFirstOnPage(range, flow) {
+  const above = new Range();
+  above.setStart(flow, 0);
+  above.setEnd(range.startContainer, range.startOffset);
+  const content = above.cloneContents();
+  for (const head of content.querySelectorAll("thead")) head.remove();
+  return !content.textContent.trim() && !content.querySelector("img, svg, .box");
+}
+
+// What must go on to the next page, if anything.
+function overflowOf(page, tries = SHRINKINGS) {
   const flow = flowOf(page);
   const [node, offset] = findCut(flow, bounds(flow)) ?? [];
   if (!node) return null;
@@ -81,11 +87,11 @@ function overflowOf(page) {
   range.selectNodeContents(flow);
   if (offset) range.setStart(node, offset);
   else range.setStartBefore(withItsHeading(node, flow) ?? node);
-  const kept = new Range();
-  kept.setStart(flow, 0);
-  kept.setEnd(range.startContainer, range.startOffset);
-  const isHeadway = kept.toString().trim() || kept.cloneContents().querySelector("img, svg, .box");
-  return isHeadway ? range : null;
+  if (!isFirstOnPage(range, flow)) return range;
+  // It is taller than a page and cannot be cut, so it is drawn smaller.
+  const block = node.style ? node : node.parentNode;
+  shrink(block, (bounds(flow).bottom - bounds(block).top) / bounds(block).height);
+  return tries ? overflowOf(page, tries - 1) : null;
 }
 
 function pageAfter(page, content) {
@@ -96,20 +102,30 @@ function pageAfter(page, content) {
   return next;
 }
 
+// A table that is cut repeats its head, and a list goes on counting.
 function carryOver(page, range) {
-  const start = range.startContainer;
-  const inside = start.nodeType === Node.TEXT_NODE ? start.parentNode : start;
-  const [table, list] = [inside.closest("table"), inside.closest("ol")];
+  const severed = [];
+  for (let node = range.startContainer; node !== flowOf(page); node = node.parentNode) {
+    severed.unshift(node);
+  }
   const rest = range.extractContents();
-  if (table?.tHead) rest.querySelector("table").prepend(table.tHead.cloneNode(true));
-  if (list) rest.querySelector("ol").start = list.start + list.children.length - (inside !== list);
+  let copy = rest.firstChild;
+  for (const original of severed) {
+    const inner = copy.firstChild;
+    if (original.tHead) copy.prepend(original.tHead.cloneNode(true));
+    if (original.matches?.("ol")) {
+      const isItemCut = original !== severed.at(-1);
+      copy.start = original.start + original.children.length - isItemCut;
+    }
+    copy = inner;
+  }
   return pageAfter(page, rest);
 }
 
 function paginate() {
   const sheets = [...document.querySelectorAll(".sheet:not(.page)")].map((sheet) => [sheet]);
   for (const [sheet] of sheets) sheet.classList.add("page");
-  shrink(sheets.flat());
+  fitWidths(sheets.flat());
   // All sheets are measured and then all are cut, so the browser lays them out once a round.
   for (let open = sheets; open.length; ) {
     const cuts = open.map((pages) => [pages, overflowOf(pages.at(-1))]).filter(([, cut]) => cut);
