@@ -49,7 +49,7 @@ def comparison(models: Sequence[StudyModel], names: Mapping[str, str], messages:
     if not is_standard:
         rows.append(line(say("comparison.intercept"), intercepts, _places(intercepts)))
     rows += coefficients(slopes)
-    rows += [line(f"**{say(f'comparison.{key}')}**", *rest) for key, *rest in errors]
+    rows += [line(f"**{say(f'comparison.{key}')}**", row, places) for key, row, places in errors]
     blocks = [_table(models, rows)]
     if more:
         blocks += [say("comparison.products"), _table(wide, list(coefficients(more)))]

@@ -3,10 +3,14 @@
 import re
 from collections.abc import Callable
 from dataclasses import replace
-from functools import lru_cache, partial
+from functools import cached_property, lru_cache, partial
+from itertools import combinations_with_replacement
 
+from grader.exercise.comparison import comparison
+from grader.exercise.conventions import conventions
 from grader.exercise.model import Answer, Cells, Exercise, Text
 from grader.exercise.plots import scatter_of
+from grader.exercise.study_models import MODEL_PLOTS, StudyModel, plotted_model, study_models
 from grader.exercise.version import Version
 from grader.messages import Catalogue, catalogue
 from grader.notation.lists import option_letter
@@ -15,7 +19,7 @@ from grader.problems import Problems, refusal
 from grader.prose.filling import Filled, fill
 from grader.prose.markdown import check, escaped
 from grader.prose.numbers import in_column
-from grader.prose.plain_text import to_plain
+from grader.prose.plain_text import to_plain, width
 from grader.prose.plot_markers import PlotCall
 from grader.prose.terms import Scope
 from grader.quantities.arithmetic import Term
@@ -26,9 +30,11 @@ from grader.stats.values import Selection, Vector
 MOST_ROWS = 30  # where a table is only a reminder, a longer one is shortened
 FIRST_ROWS, LAST_ROWS = 8, 2
 ROWS_PER_STEP = 100  # an expression over a long table counts as several of a text's steps
-PLOTS = ("scatter",)
+PLOTS = ("scatter", *MODEL_PLOTS)
+SHORT_LABEL = 16  # terminal cells; a predictor with a longer label goes by its name
 
 _MAY_FAIL = re.compile(r"<%|<<(?! *\w+ *>>)")  # anything but a bare name
+_UNIT = re.compile(r" *[(（][^()（）]*[)）]$")
 
 
 class Texts:
@@ -60,10 +66,11 @@ class Texts:
         return to_plain(self.markdown(self.exercise.title), inline=True)
 
     def statement(self) -> str:
-        """The text, and the table unless the author has placed it."""
+        """The text, a study's conventions, and the table unless the author has placed it."""
         texts = (self.exercise.text, *(question.text for question in self.exercise.questions))
         is_placed = any("table" in self.filled(text).inserted for text in texts)
-        return f"{self.markdown(self.exercise.text)}\n\n{'' if is_placed else self.table()}"
+        text, stated = self.markdown(self.exercise.text), conventions(self.version, self.messages)
+        return "\n\n".join(filter(None, (text, stated, "" if is_placed else self.table())))
 
     def label(self, answer: Answer) -> str:
         return self._one_line(answer.label) if answer.label else rf"\({answer.symbol}\)"
@@ -107,9 +114,46 @@ class Texts:
 
     def plot_description(self, call: PlotCall) -> str:
         """Plain text that names no value. Refuses a plot that cannot be drawn."""
+        if call.kind in MODEL_PLOTS:
+            model = plotted_model(self.models, call.kind, call.arguments)
+            return self.model_plot_title(call.kind, model)
         scatter = scatter_of(self.version, call.arguments)
         x, y = self.axis_title(scatter.across), self.axis_title(scatter.up)
         return self.messages.say("chart.scatter", x=x, y=y)
+
+    def model_plot_title(self, kind: str, model: StudyModel) -> str:
+        say = self.messages.say
+        title = say(f"chart.method.{model.method.name}")
+        if model.name.casefold() != model.method.name:
+            title = say("chart.model", method=title, name=model.name)
+        return say(f"chart.{kind}", model=title)
+
+    @cached_property
+    def models(self) -> dict[str, StudyModel]:
+        return study_models(self.version)
+
+    @cached_property
+    def predictor_names(self) -> dict[str, str]:
+        """Plain text for each predictor of the study, and then for each product of two."""
+        study = self.exercise.study
+        if study is None:
+            return {}
+        labels = {column.name: column.label for column in self.exercise.columns}
+        names = {name: name for name in study.data.names}
+        for name in names:
+            if label := labels.get(name):
+                words = _UNIT.sub("", to_plain(self._one_line(label), inline=True))
+                names[name] = words if 0 < width(words) <= SHORT_LABEL else name
+        if len(set(names.values())) < len(names):
+            names = {name: name for name in names}
+        pairs = combinations_with_replacement(names, 2)
+        return names | {f"{one}*{other}": f"{names[one]}×{names[other]}" for one, other in pairs}
+
+    @cached_property
+    def comparison(self) -> str:
+        """The study's models side by side; empty without one."""
+        models = list(self.models.values())
+        return comparison(models, self.predictor_names, self.messages) if models else ""
 
     def table(self) -> str:
         names = [column.name for column in self.exercise.columns if column.show]
@@ -134,6 +178,7 @@ class Texts:
         on_sheet = text in (exercise.text, *(question.text for question in exercise.questions))
         inserts: dict[str, Callable[..., str]] = {
             "table": self._placed_table,
+            "comparison": self._placed_comparison,
             **{kind: partial(self._placed_plot, kind, not on_sheet) for kind in PLOTS},
         }
         labels = (
@@ -147,6 +192,12 @@ class Texts:
     def _placed_plot(self, kind: str, tells: bool, *arguments: str) -> str:
         call = PlotCall(kind, arguments, tells)
         return call.marker(self.plot_description(call))
+
+    def _placed_comparison(self, *arguments: str) -> str:
+        if arguments or not self.models:
+            remedy = "Write `<< comparison >>` in a text, in an exercise that has a `study`."
+            raise refusal("The comparison cannot be placed like this.", remedy)
+        return self.comparison
 
     def _placed_table(self, *arguments: str) -> str:
         if arguments or not self.exercise.columns:

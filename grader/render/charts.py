@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, TypeAlias
 
 from markupsafe import Markup
 
@@ -17,6 +17,8 @@ LEADER = 16  # from a line's end to its name
 LEGEND_SIGN = 30
 LONGEST_NAME = 16
 
+Shape: TypeAlias = Literal["dots", "line", "bars", "upright", "level", "ring", "diamond"]
+
 
 @dataclass(frozen=True)
 class Layer:
@@ -25,7 +27,7 @@ class Layer:
     Bars take their two ends in turn. An upright or a level goes through its point.
     """
 
-    shape: Literal["dots", "line", "bars", "upright", "level", "ring", "diamond"]
+    shape: Shape
     pen: str
     points: Sequence[Point]
     legend: str = ""

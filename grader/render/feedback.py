@@ -10,6 +10,7 @@ from grader.exercise.version import Version
 from grader.marking.marks import Paper, Verdict
 from grader.render.answer_card import answer_card, as_typed, tone
 from grader.render.fit_plot import fit_figure
+from grader.render.study_parts import study_section
 from grader.render.typesetter import typesetter
 from grader.render.version_parts import VersionParts, parts_of
 from grader.results.statistics import awaits_review
@@ -42,6 +43,7 @@ class FeedbackPages:
             text=parts.statement,
             questions=list(zip(parts.questions, cards, strict=True)),
             plot=fit_figure(parts, paper, hidden),
+            study="" if hidden else study_section(parts, paper),
             hide_key=hidden,
             earlier_steps=steps[:start],
             steps=steps[start:],

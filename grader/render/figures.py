@@ -7,7 +7,8 @@ from hashlib import sha256
 from markupsafe import Markup
 
 from grader.exercise.plots import scatter_of
-from grader.exercise.texts import texts_of
+from grader.exercise.study_models import plotted_model
+from grader.exercise.texts import Texts, texts_of
 from grader.exercise.version import Version
 from grader.prose.markdown import to_html
 from grader.prose.maths import mathml
@@ -15,6 +16,7 @@ from grader.prose.pictures import MEDIA_TYPES, Picture
 from grader.prose.plot_markers import PlotCall
 from grader.render.charts import Chart, Layer, chart_svg
 from grader.render.plots import axes_around
+from grader.render.study_charts import STUDY_CHARTS
 from grader.render.typesetter import Typesetter
 
 
@@ -30,7 +32,7 @@ def version_html(
     """`picture` gives an address to each of the author's pictures, and to each plot as a file."""
 
     def plot(call: PlotCall) -> str:
-        return placed(_CHARTS[call.kind](version, call, setter), setter, picture)
+        return placed(_chart(call, texts_of(version, setter.catalogue)), setter, picture)
 
     folder, address = version.exercise.path.parent, picture or Picture.data_address
     return Markup(to_html(markdown, folder, inline=inline, maths=maths, picture=address, plot=plot))
@@ -49,12 +51,12 @@ def placed(
     )
 
 
-def _scatter(version: Version, call: PlotCall, setter: Typesetter) -> Chart:
-    scatter, texts = scatter_of(version, call.arguments), texts_of(version, setter.catalogue)
+def _chart(call: PlotCall, texts: Texts) -> Chart:
+    if call.kind in STUDY_CHARTS:
+        model = plotted_model(texts.models, call.kind, call.arguments)
+        return STUDY_CHARTS[call.kind](model, texts, call.tells)
+    scatter = scatter_of(texts.version, call.arguments)
     rows = Counter(scatter.points)
     dots = Layer("dots", "data", list(rows), counts=list(rows.values()))
     titles = texts.axis_title(scatter.across), texts.axis_title(scatter.up)
     return Chart([dots], *axes_around(scatter.points), *titles, texts.plot_description(call))
-
-
-_CHARTS: dict[str, Callable[[Version, PlotCall, Typesetter], Chart]] = {"scatter": _scatter}

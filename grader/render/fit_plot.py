@@ -10,7 +10,7 @@ from grader.exercise.curves import FitPicture, fit_picture, own_curve
 from grader.marking.marks import Paper
 from grader.prose.plain_text import to_plain
 from grader.quantities.arithmetic import Term
-from grader.quantities.model import column_name
+from grader.quantities.model import column_name, columns_in
 from grader.render.plots import Plot, Point, Series, axes_around, figure
 from grader.render.version_parts import KEPT_VERSIONS, VersionParts
 
@@ -31,7 +31,7 @@ class _Scene:
 def fit_figure(parts: VersionParts, paper: Paper | None = None, hide_key: bool = False) -> Markup:
     """Empty where there is nothing to draw."""
     scene = _scene(parts)
-    if scene is None or (hide_key and scene.is_by_fitted):
+    if scene is None or (hide_key and (scene.is_by_fitted or not _is_on_the_sheet(scene))):
         return Markup()
     read = {name: mark.read for name, mark in paper.marks.items()} if paper else {}
     own = list(filter(_is_drawable, own_curve(parts.version, read))) if read else []
@@ -48,6 +48,13 @@ def _scene(parts: VersionParts) -> _Scene | None:
     if not all(map(_is_drawable, picture.data + picture.curve + picture.predicted)):
         return None
     return _Scene(parts, picture, len(fit.predictors) > 1)
+
+
+def _is_on_the_sheet(scene: _Scene) -> bool:
+    """A column that is kept off the sheet may be one that students have to fill in."""
+    hidden = {column.name for column in scene.parts.exercise.columns if not column.show}
+    plotted = (*columns_in(scene.picture.across), *columns_in(scene.picture.up))
+    return hidden.isdisjoint(map(column_name, plotted))
 
 
 @lru_cache(maxsize=256)

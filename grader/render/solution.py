@@ -10,6 +10,7 @@ from grader.prose.plain_maths import plain_maths
 from grader.prose.plain_text import to_plain, width, wrapped
 from grader.render.fit_plot import fit_figure
 from grader.render.steps import LINE_WIDTH, step_text
+from grader.render.study_parts import study_section, unplaced_comparison
 from grader.render.typesetter import typesetter
 from grader.render.version_parts import VersionParts, parts_of
 from grader.stats.values import Selection, Vector
@@ -34,6 +35,7 @@ def solution_page(version: Version, templates: Path | None = None) -> str:
         ],
         steps=parts.steps,
         plot=fit_figure(parts),
+        study=study_section(parts),
         remarks=parts.remarks,
         answers=[(parts.labels[name], key) for name, key in parts.keys.items()],
     )
@@ -54,6 +56,7 @@ def solution_text(version: Version, templates: Path | None = None) -> str:
         "\n".join(questions),
         _heading(messages.say("page.steps")),
         *(step_text(each.step, number, messages) for number, each in enumerate(parts.worked, 1)),
+        *_comparison(parts),
         _paragraphs(texts.markdown(exercise.solution)),
         _heading(messages.say("page.answers")),
         _answers(parts),
@@ -67,6 +70,12 @@ def _heading(text: str, rule: str = "─") -> str:
 
 def _paragraphs(markdown: str, margin: int = 0) -> str:
     return wrapped(to_plain(markdown), LINE_WIDTH - margin)
+
+
+def _comparison(parts: VersionParts) -> list[str]:
+    table = unplaced_comparison(parts)
+    title = parts.setter.catalogue.say("page.comparison")
+    return [_heading(title), _paragraphs(table)] if table else []
 
 
 def _question(question: Question, parts: VersionParts) -> str:

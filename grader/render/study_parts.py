@@ -1,0 +1,66 @@
+"""A study on the solution page and in feedback: each model's plots, then the comparison."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import lru_cache
+
+from markupsafe import Markup
+
+from grader.marking.marks import Paper, Verdict
+from grader.quantities.graph import by_definition, walk
+from grader.render.figures import placed
+from grader.render.study_charts import STUDY_CHARTS
+from grader.render.version_parts import KEPT_VERSIONS, VersionParts
+
+MOST_IN_FEEDBACK = 2  # models whose plots one student's page carries
+
+
+def study_section(parts: VersionParts, paper: Paper | None = None) -> Markup:
+    """With a paper, the plots are those of the first models on which the student went wrong."""
+    models = parts.texts.models
+    if not models:
+        return Markup()
+    names = [name for name, model in models.items() if model.method.tuned_by]
+    if paper is not None:
+        missed = (name for name in _missed(parts, paper) if name in names)
+        names = list(dict.fromkeys(missed))[:MOST_IN_FEEDBACK]
+    return _section(parts, tuple(names))
+
+
+def unplaced_comparison(parts: VersionParts) -> str:
+    is_placed = "comparison" in parts.texts.filled(parts.exercise.solution).inserted
+    return "" if is_placed else parts.texts.comparison
+
+
+@lru_cache(maxsize=4 * KEPT_VERSIONS)
+def _section(parts: VersionParts, names: tuple[str, ...]) -> Markup:
+    """What the author's own solution shows is not shown twice."""
+    return parts.setter.render(
+        "pages/study.html",
+        plots=list(filter(None, (_plots(parts, name) for name in names))),
+        comparison=_comparison(parts),
+    )
+
+
+@lru_cache(maxsize=KEPT_VERSIONS)
+def _comparison(parts: VersionParts) -> Markup:
+    return parts.html(unplaced_comparison(parts))
+
+
+@lru_cache(maxsize=4 * KEPT_VERSIONS)
+def _plots(parts: VersionParts, name: str) -> list[Markup]:
+    model, plots = parts.texts.models[name], []
+    is_apt = {"rss_plot": model.method.name == "subset", "cv_plot": model.learner.is_tuned}
+    for kind, chart in STUDY_CHARTS.items():
+        if is_apt.get(kind, True):
+            with suppress(ArithmeticError):  # a figure that nobody asked for need not exist
+                plot = placed(chart(model, parts.texts, True), parts.setter)
+                plots += [] if plot in parts.remarks else [plot]
+    return plots
+
+
+def _missed(parts: VersionParts, paper: Paper) -> Iterator[str]:
+    for name, mark in paper.marks.items():
+        if mark.max_points and mark.verdict is not Verdict.CORRECT:
+            behind = set(walk([parts.exercise.answers[name].quantity], by_definition))
+            yield from (m.name for m in parts.texts.models.values() if m.learner in behind)
