@@ -56,6 +56,8 @@ def mathml(latex: str, display: bool = False) -> str:
         ) from error
     # Equation labels would repeat their ids in a file that holds many pages.
     markup = re.sub(r'(<\w+[^<>]*?) id="[^"]*"', r"\1", markup) if "\\label" in latex else markup
+    # The converter's bar is a combining sign, which a browser sets beside a single letter.
+    markup = markup.replace(">\u0332</mo></mover>", ">\u203e</mo></mover>")
     return markup.replace(_NO_SUCH_DIGITS, ",").replace("&ApplyFunction;", "\u2061")
 
 

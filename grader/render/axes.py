@@ -34,6 +34,9 @@ class Axis:
         low, high = low - margin, high + margin
         unit = 10.0 ** floor(log10((high - low) / most_ticks))
         step = next(k * unit for k in (1, 2, 5, 10, 20) if (high - low) / (k * unit) < most_ticks)
+        if floor(high / step) <= ceil(low / step):  # one tick gives no scale
+            low, high = floor(low / step) * step, ceil(high / step) * step
+            low, high = low - step / 100, high + step / 100
         return Axis(low, high, step)
 
     def ticks(self) -> list[float]:
@@ -80,7 +83,8 @@ class PenaltyAxis:
         ticks = [float(f"{digit}e{power}") for power in powers for digit in digits]
         inside = [tick for tick in ticks if self.low <= log10(tick) <= self.high]
         if len(inside) < 2:
-            inside = [10 ** (self.low + span * share) for share in (0.03, 0.97)]
+            inside = Axis.covering([10**self.low, 10**self.high], 6).ticks()
+            inside = [t for t in inside if t > 0 and self.low <= log10(t) <= self.high]
         return [0.0] * self.has_zero + inside
 
     def share(self, value: float) -> float:

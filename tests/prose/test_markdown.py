@@ -142,3 +142,7 @@ def test_a_formula_that_would_overflow_the_converters_stack_is_refused(opening, 
 
 def test_a_long_flat_formula_is_not():
     assert mathml(r"\frac{1}{2} \cdot \text{age} + " * 500).count("<mfrac>") == 500
+
+
+def test_an_overline_is_not_a_combining_sign():
+    assert "\u203e</mo></mover>" in to_html(r"$\overline{u}$")

@@ -8,7 +8,7 @@ import pytest
 from grader.exercise.texts import Texts
 from grader.problems import InputError
 from grader.prose.markdown import to_html
-from grader.render.axes import PenaltyAxis
+from grader.render.axes import Axis, PenaltyAxis
 from grader.render.chart_labels import folded, shortened, spread, text_width
 from grader.render.figures import version_html
 from grader.render.solution import solution_page, solution_text
@@ -106,6 +106,14 @@ def test_long_words_fit_their_room(text):
     assert max(map(text_width, lines)) <= 300
     assert "".join(lines).replace(" ", "") == text.replace(" ", "")
     assert len(shortened(text, 16)) <= 16
+
+
+def test_every_axis_has_two_ticks_to_read_a_scale_from():
+    chance = random.Random(2)
+    for _ in range(500):
+        low = chance.uniform(-1e7, 1e7)
+        assert len(Axis.covering([low, low + chance.uniform(1, 1e7)], 3).ticks()) >= 2
+    assert PenaltyAxis.covering([3, 3.5]).ticks()[:2] == pytest.approx([3, 3.2], abs=0.11)
 
 
 def test_a_penalty_axis_is_logarithmic_and_has_a_place_for_zero():
