@@ -34,10 +34,10 @@ def closeness(
     typed: Value, target: Value, precision: Precision, *, unfriendly: bool = False
 ) -> Closeness:
     """A formula is as close as its farthest coefficient."""
-    if isinstance(typed, Selection):
-        return Closeness.MISS if distance(typed, target) else Closeness.MATCH
     if isinstance(typed, Number) and isinstance(target, Number):
         return of_numbers(typed, target, precision, unfriendly)
+    if isinstance(typed, Selection):
+        return Closeness.MISS if distance(typed, target) else Closeness.MATCH
     return max(
         _of_parts(typed, target, scale, precision, unfriendly) for scale in scales(typed, target)
     )
@@ -92,6 +92,8 @@ def _of_parts(
 def of_numbers(typed: Number, target: Number, precision: Precision, unfriendly: bool) -> Closeness:
     if typed == target:
         return Closeness.MATCH
+    if precision.rule == "default" and _is_far(typed, target):
+        return Closeness.MISS
     typed = _without_dust(typed)
     difference: Number = typed - target
     error, size = abs(difference), abs(as_rational(target))
@@ -116,6 +118,15 @@ def of_numbers(typed: Number, target: Number, precision: Precision, unfriendly: 
     if unfriendly and typed and _is_rounding(typed, error, CARRIED_PLACES):
         return Closeness.MATCH
     return _by_default(typed, target, error)
+
+
+def _is_far(typed: Number, target: Number) -> bool:
+    """Off by more than any default rule allows. Most comparisons end here, in whole numbers."""
+    if not (isinstance(typed, Rational) and isinstance(target, Rational)):
+        return False
+    size = target.numerator * typed.denominator
+    error = abs(typed.numerator * target.denominator - size)
+    return error * 10 > abs(size) and error * 100 > typed.denominator * target.denominator
 
 
 def _by_default(typed: Number, target: Number, error: Number) -> Closeness:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from hashlib import sha256
 
 import numpy as np
+from numpy.typing import NDArray
 
 from grader.exercise.model import Exercise
 from grader.exercise.variation import Range
@@ -47,7 +48,7 @@ class Drawer:
         self.exercise, self.tally = exercise, Tally()
         self._keys: set[Hashable] = set()
         self._models: Counter[tuple[float, ...]] = Counter()
-        self._tried: set[bytes] = set()
+        self._tried: dict[bytes, Rule] = {}  # with what refuses that draw if it comes again
         for version in issued:
             self._keep(version)
         stream = sha256(f"draw {len(self._keys)} {seed}".encode()).digest()
@@ -76,7 +77,7 @@ class Drawer:
             idle_draws += size
             for at in self._survivors(batch, size):
                 idle_exact += 1
-                if version := self._confirm(batch.picks[:, at].tolist()):
+                if version := self._confirm(batch.picks[:, at]):
                     idle_draws = idle_exact = 0
                     tally.found += 1
                     yield version
@@ -113,17 +114,15 @@ class Drawer:
             self.tally.refused[self._ranges[each]] += int((~has_room[left]).sum())
             left = left[has_room[left]]
         values = batch.values.only(left)
-        for rule in self._sifting:
-            passed = np.broadcast_to(rule.sifted(values), len(left))
-            self.tally.refused[rule] += int((~passed).sum())
+        for sieve in self._sifting:
+            passed = np.broadcast_to(sieve.sifted(values), len(left))
+            self.tally.refused[sieve] += int((~passed).sum())
             if not passed.all():
                 values, left = values.only(np.flatnonzero(passed)), left[passed]
         for at in left[self._by_novelty(values, len(left))].tolist():
-            picks = batch.picks[:, at].tobytes()
-            if picks in self._tried and not self.exercise.variation.rows:
-                self.tally.refused[DIFFERENT] += 1
+            if rule := self._tried.get(batch.picks[:, at].tobytes()):
+                self.tally.refused[rule] += 1
             else:
-                self._tried.add(picks)
                 yield at
 
     def _by_novelty(self, values: BulkEvaluation, size: int) -> list[int]:
@@ -137,9 +136,9 @@ class Drawer:
             used[model] += 1
         return sorted(range(size), key=ranks.__getitem__)
 
-    def _confirm(self, picks: list[int]) -> Version | None:
+    def _confirm(self, picks: NDArray[np.int64]) -> Version | None:
         try:
-            numbers = self._sampler.numbers(picks)
+            numbers = self._sampler.numbers(picks.tolist())
         except ArithmeticError as error:
             what, place = f"A variant cannot be split: {error}.", Place(str(self.exercise.path))
             raise refusal(what, "Take more rows or fewer folds.", place) from error
@@ -148,6 +147,8 @@ class Drawer:
             return None
         version = Version(self.exercise, numbers)
         broken = next((rule for rule in self._rules if not rule.passes(version)), None)
+        if not self.exercise.variation.rows:
+            self._tried[picks.tobytes()] = broken or DIFFERENT
         if broken is None and self._keep(version):
             return version
         self.tally.refused[broken or DIFFERENT] += 1

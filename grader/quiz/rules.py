@@ -19,6 +19,7 @@ from grader.quantities.graph import Evaluation, Quantity, Shape, by_definition, 
 from grader.quantities.studies.models import Chosen, ModelAt
 from grader.quantities.sums import total
 from grader.quiz.bulk import BulkEvaluation, Floats, are_equal
+from grader.stats.columns import Column
 from grader.stats.rationals import Rational
 from grader.stats.values import is_exact
 
@@ -170,10 +171,11 @@ def _clear_choices(exercise: Exercise) -> Iterator[Rule]:
 
 
 def _telling(exercise: Exercise) -> Iterator[Rule]:
+    generic = generic_variant(exercise)
     for answer in exercise.answers.values():
         for suspect in (each for each in suspects(exercise, answer) if not each.is_last_resort):
             # What a table with no coincidences cannot tell from the key, no variant needs to.
-            usual = nearness(suspect, answer, exercise.generic)
+            usual = nearness(suspect, answer, generic)
             can_be_equal = is_exact(exercise.values(answer.quantity))
             if not usual or (usual == CLOSE and can_be_equal):
                 watched = () if suspect.upstream else (answer.quantity, suspect.way)
@@ -184,6 +186,19 @@ def _telling(exercise: Exercise) -> Iterator[Rule]:
                     watched,
                     _differ if watched else None,
                 )
+
+
+def generic_variant(exercise: Exercise) -> Evaluation:
+    """Generic in what varies. A column that stays as written may hide a mistake in every variant."""
+    variation, known = exercise.variation, exercise.written.known()
+    if variation.rows:
+        return exercise.generic
+    for each in variation.ranges:
+        known[each.datum] = exercise.generic(each.datum)
+        first = each.first and Evaluation(known, exercise.footing).if_defined(each.first)
+        if first is not None:
+            known[each.datum] = Column([first, *known[each.datum][1:]])
+    return Evaluation(known, exercise.footing)
 
 
 APART, CLOSE, EQUAL = range(3)

@@ -19,6 +19,7 @@ from grader.stats.rationals import ONE, ZERO, Rational, TooLarge, Undefined, bit
 
 DIGITS = 50
 MAX_BITS = 100_000
+_LARGEST = 1 << MAX_BITS
 MAX_ROOTS = 4  # a longer sum of roots helps no reader, and its products grow fast
 
 # A context of our own, so that a program which imports us keeps its mpmath settings.
@@ -190,7 +191,11 @@ def approximate(number: Number) -> Approximation:
 
 def checked(number: Number) -> Number:
     """Stop a chain of products before it takes the machine's memory."""
-    if _bits(number) > MAX_BITS:
+    if isinstance(number, Rational):
+        is_small = number.denominator < _LARGEST and abs(number.numerator) < _LARGEST
+    else:
+        is_small = _bits(number) <= MAX_BITS
+    if not is_small:
         raise TooLarge("a number is too large to work with")
     return number
 

@@ -5,6 +5,7 @@ Never compare one with a float or pass it to `round`: the back ends differ there
 
 from __future__ import annotations
 
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from sympy.polys.domains import QQ
@@ -56,6 +57,7 @@ def floor(value: Rational) -> int:
     return int(value.numerator // value.denominator)
 
 
+@lru_cache(maxsize=256)
 def unit(places: int) -> Rational:
     """What one step of a digit is worth: 1/100 for two decimal places, 10 for minus one."""
     return Rational(1, 10**places) if places >= 0 else Rational(10**-places)

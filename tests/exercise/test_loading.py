@@ -146,3 +146,23 @@ class TestDataFile:
         text = "table: {file: data.csv}\nquestions:\n- answers: {s: sum(y)}"
         ((found_line, problem),) = problems_of(text, data=data)
         assert (found_line, says in problem) == (line, True)
+
+
+class TestBasis:
+    def load(self, folder, text, basis=GOOD):
+        (folder / "basis.yaml").write_text(basis)
+        (folder / "own.yaml").write_text(f"based_on: basis.yaml\n{text}", "utf-8")
+        return load_exercise(folder / "own.yaml")
+
+    def test_a_translation_gives_only_its_words(self, tmp_path):
+        text = "language: nb\ntable: {x: {label: Uker}}\nquestions: [{answers: {first: {label: Svar}}}]"
+        whole = version_of(self.load(tmp_path, text).source.decode())
+        assert whole.exercise.language == "nb"
+        assert whole.exercise.answers["first"].label.source == "Svar"
+        assert [plain(whole.key(id)) for id in ("first", "second")] == ["12/7", "0"]
+
+    def test_a_problem_is_reported_in_the_file_that_has_it(self, tmp_path):
+        with pytest.raises(InputError) as caught:
+            self.load(tmp_path, "titel: Mine", GOOD.replace("first: a", "first: q"))
+        places = [str(each.place).rsplit("/")[-1] for each in caught.value.problems]
+        assert places == ["basis.yaml:10", "own.yaml:2"]
