@@ -237,7 +237,7 @@ class MockCanvas(Site):
             r"GET /api/v1/progress/(\d+)": self._progress,
         }
         for pattern, route in routes.items():
-            if found := re.fullmatch(pattern, f"{request.method} {request.path}"):
+            if found := re.fullmatch(f"{pattern}/?", f"{request.method} {request.path}"):
                 try:
                     return route(request, *map(int, found.groups()))
                 except KeyError:

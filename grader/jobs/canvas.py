@@ -1,0 +1,165 @@
+"""The round trip over Canvas's API: upload a quiz, fetch its answers, and post the marks."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from grader.jobs.gradebook import _open, _unsettled
+from grader.jobs.progress import Progress, unseen
+from grader.jobs.regrading import current_keys, stamp_of
+from grader.lms.canvas.api import Canvas
+from grader.lms.canvas.api_address import Address, parse_address
+from grader.lms.canvas.api_attempts import Attempt, Taker, fetch_attempts
+from grader.lms.canvas.api_import import Imported, import_package
+from grader.lms.canvas.api_plan import Held, Marks, Plan, plan_scores
+from grader.lms.canvas.api_posting import Posted, confirm, post_scores
+from grader.lms.canvas.pulled import PulledAttempt, in_boxes, is_pulled, write_pulled
+from grader.lms.exports import FORMATS
+from grader.lms.gradebooks.comments import Comments
+from grader.marking.boxes import boxes
+from grader.marking.marks import Paper, Ruling
+from grader.marking.paper import mark_paper
+from grader.problems import InputError, Place, Problem, refusal
+from grader.quiz.folder import open_quiz
+from grader.quiz.record import Quiz
+from grader.render.typesetter import typesetter
+from grader.results.attempts import mark_students
+from grader.results.reach import limit_rulings
+from grader.results.record import Submission
+from grader.results.rulings import Rulings
+from grader.results.statistics import awaits_review
+from grader.results.stored import StoredResults, StoredStudent
+from grader.sheets.reading import read_bytes
+
+__all__ = ["Address", "Canvas", "parse_address", "plan_grades", "post_grades", "pull", "push"]
+
+
+@dataclass(frozen=True)
+class Pulled:
+    title: str
+    students: int
+    attempts: int
+    notices: list[Problem]
+
+
+def push(
+    canvas: Canvas, quiz_path: Path, *, again: bool = False, templates: Path | None = None
+) -> Imported:
+    """The quiz arrives unpublished. With `again`, even beside an earlier copy."""
+    quiz, form = open_quiz(quiz_path), FORMATS["canvas"]
+    with TemporaryDirectory() as folder:
+        package = Path(folder, f"quiz{form.suffix}")
+        form.write(quiz, quiz.variants, package, templates)
+        imported = import_package(canvas, package, quiz.by_code, again)
+    if quiz.by_student:
+        what = "Canvas draws each student's variant at random, whatever the roster says."
+        imported.issues.append(Problem(None, what))
+    return imported
+
+
+def pull(canvas: Canvas, quiz_path: Path, output: Path) -> Pulled:
+    """Save every finished attempt, in a file that `grade_class` takes."""
+    quiz = open_quiz(quiz_path)
+    if output.exists() and not is_pulled(read_bytes(output)):
+        what = "This file exists, and is not an earlier pull."
+        raise refusal(what, "Choose another name with `-o`.", Place(str(output)))
+    taken = fetch_attempts(canvas, quiz.by_code)
+    attempts = [
+        PulledAttempt(
+            taker.user.identities,
+            attempt.number,
+            attempt.question.code,
+            f"{attempt.question.worth:f}",
+            attempt.other_questions,
+            attempt.typed,
+        )
+        for taker in taken.takers
+        for attempt in taker.attempts.values()
+    ]
+    if not attempts:
+        what = f"No student has finished `{taken.quiz.title}`, so nothing was saved."
+        raise InputError(*taken.notices, Problem(None, what, "Previews do not count."))
+    write_pulled(output, taken.quiz.title, canvas.address.quiz_page(taken.quiz.id), attempts)
+    students = sum(bool(taker.attempts) for taker in taken.takers)
+    return Pulled(taken.quiz.title, students, len(attempts), taken.notices)
+
+
+def plan_grades(
+    canvas: Canvas,
+    quiz_path: Path,
+    results_path: Path,
+    *,
+    despite_review: bool = False,
+    keep_fudge: bool = False,
+    templates: Path | None = None,
+) -> Plan:
+    """Changes nothing. With `despite_review`, an answer that awaits review counts as 0."""
+    quiz, results = open_quiz(quiz_path), _open(results_path)
+    if not results.quiz or results.quiz.fingerprint != stamp_of(quiz, results.quiz).fingerprint:
+        what = f"These are not the results of `{quiz_path}`."
+        raise refusal(what, "Give the quiz that they were marked on.", Place(str(results_path)))
+    notices = _unsettled(results_path, results, despite_review)
+    comments = Comments(results_path, typesetter(results.language, templates))
+    marking = _Marking(quiz, results, comments, despite_review)
+    plan = plan_scores(results, fetch_attempts(canvas, quiz.by_code), marking.marks, keep_fudge)
+    plan.notices.extend(notices)
+    return plan
+
+
+def post_grades(canvas: Canvas, plan: Plan, progress: Progress = unseen) -> Posted:
+    """Never raises for Canvas's failures: the outcome tells who was written, and who was not."""
+    posted = post_scores(canvas, plan.quiz, progress(plan.updates, len(plan.updates), "Posting"))
+    if posted.written and not posted.stopped:
+        codes = {each.attempt.question.code for update in plan.updates for each in update.writes}
+        canvas.address = replace(canvas.address, quiz=str(plan.quiz.id))
+        try:
+            confirm(posted, fetch_attempts(canvas, codes))
+        except InputError as error:
+            posted.notices.append(Problem(None, "The scores could not be read back.", str(error)))
+    return posted
+
+
+@dataclass
+class _Marking:
+    """The results hold one attempt of a student. The rest are marked here, by its rulings."""
+
+    quiz: Quiz
+    results: StoredResults
+    comments: Comments
+    despite_review: bool
+
+    def marks(self, student: StoredStudent, taker: Taker, counted: Attempt) -> Marks:
+        if not (feedback := self.comments.text(student.page)):
+            raise Held("Their feedback page is missing from the results. Grade again.")
+        shares = {counted.number: student.points / student.max_points}
+        if others := [attempt for attempt in taker.attempts.values() if attempt is not counted]:
+            self._check_unchanged(student, self._mark(student, counted))
+        for attempt in others:
+            paper = self._mark(student, attempt)
+            if self.despite_review or not any(map(awaits_review, paper.marks.values())):
+                shares[attempt.number] = paper.points / paper.max_points
+        return Marks(dict(sorted(shares.items())), feedback)
+
+    def _check_unchanged(self, student: StoredStudent, paper: Paper) -> None:
+        """All of a student's attempts are marked on the same exercise."""
+        as_typed = all(paper.marks[id].typed == mark.typed for id, mark in student.answers.items())
+        if paper.max_points != student.max_points or (as_typed and paper.points != student.points):
+            raise Held("The exercise has changed since it was marked. Grade again.")
+
+    def _mark(self, student: StoredStudent, attempt: Attempt) -> Paper:
+        version = self.quiz.version(attempt.question.code)
+        typed, doubts = in_boxes(attempt.typed, self.quiz.boxes)
+        submission = Submission(student.student, typed, variant=version.code, doubts=doubts)
+
+        def marker(given: Submission, ruled: Mapping[str, Ruling]) -> Paper:
+            return mark_paper(version, given.typed, ruled)
+
+        return next(mark_students({student.student: [submission]}, marker, self._rulings)).paper
+
+    @cached_property
+    def _rulings(self) -> Rulings:
+        rulings = Rulings(self.results.made_rulings())
+        limit_rulings(rulings, (), current_keys(self.quiz, unseen), boxes(self.quiz.exercise))
+        return rulings
