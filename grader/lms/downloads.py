@@ -4,9 +4,9 @@ import re
 from collections.abc import Callable
 from pathlib import Path
 
-from grader.lms.canvas import student_analysis
+from grader.lms.canvas import pulled, student_analysis
 from grader.lms.fetched import Download
-from grader.lms.moodle import responses
+from grader.lms.moodle import drawn, responses
 from grader.problems import Place, refusal
 from grader.quiz.record import Quiz
 from grader.sheets.reading import read_bytes, tables_in
@@ -28,9 +28,9 @@ WRONG_REPORTS = (
         ("itemid", "itemtype"),
         f"the quiz must be a Classic one: {student_analysis.STEPS}",
     ),
-    ("a Moodle grading worksheet", ("identifier", "maximum grade"), responses.STEPS),
-    ("a Moodle grading worksheet", ("フルネーム", "最大評点"), responses.STEPS),
-    ("Moodle's gradebook", ("last downloaded from this course",), responses.STEPS),
+    ("a Moodle grading worksheet", ("identifier", "maximum grade"), drawn.STEPS),
+    ("a Moodle grading worksheet", ("フルネーム", "最大評点"), drawn.STEPS),
+    ("Moodle's gradebook", ("last downloaded from this course",), drawn.STEPS),
 )
 _MOODLE_JSON = re.compile(rb"(\xef\xbb\xbf)?\s*\[\s*\[\s*\{")
 
@@ -38,6 +38,8 @@ _MOODLE_JSON = re.compile(rb"(\xef\xbb\xbf)?\s*\[\s*\[\s*\{")
 def read_download(path: Path, quiz: Quiz, encoding: str | None = None) -> Download | None:
     """None when the file is not an LMS's. An LMS's file that cannot be marked is refused."""
     data, place = read_bytes(path), Place(str(path))
+    if found := pulled.read_pulled(data, place, quiz):
+        return found
     if _MOODLE_JSON.match(data):
         remedy = 'Download the same report as "HTML table", CSV, Excel or OpenDocument.'
         raise refusal("This is a Moodle report in JSON.", remedy, place)

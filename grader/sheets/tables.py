@@ -29,13 +29,18 @@ class Row:
 
 @dataclass(frozen=True)
 class Table:
-    """`encoding` and `delimiter` are those of a text file, and None for a workbook."""
+    """`encoding` and `delimiter` are those of a text file, and None for a workbook.
+
+    A workbook's table is on its `sheet`, and has `margin` empty columns to its left.
+    """
 
     source: str
     header: Row
     rows: list[Row]
     encoding: str | None = None
     delimiter: str | None = None
+    sheet: str | None = None
+    margin: int = 0
 
     @property
     def headers(self) -> tuple[str, ...]:

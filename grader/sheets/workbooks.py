@@ -31,16 +31,18 @@ def read_workbook(
         found = []
         for name in names:
             label = f"{source}[{name}]" if len(names) > 1 else source
-            if rows := _rows(label, workbook, name):
+            margin, rows = _rows(label, workbook, name)
+            if rows:
                 shown, index = find_header(rows, known)
-                found.append(((shown, index + 1 < len(rows)), label, rows[index:]))
+                table = Table(label, rows[index], rows[index + 1 :], sheet=name, margin=margin)
+                found.append(((shown, bool(table.rows)), table))
     except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
         what = "This workbook cannot be opened: it is damaged, or has a password."
         raise refusal(what, "Save it again as XLSX or CSV.", Place(source)) from error
     if not found:
         raise refusal("This workbook is empty.", "Was it saved?", Place(source))
-    best = max(fit for fit, _, _ in found)
-    tables = [Table(label, rows[0], rows[1:]) for fit, label, rows in found if fit == best]
+    best = max(fit for fit, _ in found)
+    tables = [table for fit, table in found if fit == best]
     return tables if all(best) else tables[:1]
 
 
@@ -74,15 +76,15 @@ def _sheet_names(source: str, workbook: CalamineWorkbook, sheet: str | None) -> 
     return [sheet]
 
 
-def _rows(source: str, workbook: CalamineWorkbook, name: str) -> list[Row]:
+def _rows(source: str, workbook: CalamineWorkbook, name: str) -> tuple[int, list[Row]]:
     sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
     if sheet.start is None or sheet.end is None:
-        return []
+        return 0, []
     check_size(source, sheet.end[0] + 1, sheet.end[1] + 1)
     values: Sequence[Sequence[object]] = sheet.to_python(preserve_errors=True)
     lines = enumerate(values, sheet.start[0] + 1)
     rows = (row_of(line, map(_text, cells)) for line, cells in lines)
-    return [row for row in rows if any(row.cells)]
+    return sheet.start[1], [row for row in rows if any(row.cells)]
 
 
 def _text(cell: object) -> str:

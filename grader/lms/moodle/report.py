@@ -46,6 +46,12 @@ class Report:
         column = self.status + _TIMES - 1 if self.grade is None else self.grade
         return row.cells[column] not in NOTHING
 
+    def share(self, row: Row) -> float:
+        """Moodle's own grade as a share of the maximum, or 0. It is a clue, and never a mark."""
+        grade = "" if self.grade is None else row.cells[self.grade].replace(",", ".")
+        maximum = float(self.max_grade or 0)
+        return float(grade) / maximum if maximum and re.fullmatch(r"\d+(\.\d+)?", grade) else 0
+
     def is_attempt(self, row: Row) -> bool:
         return row.cells[self.status] not in NOTHING
 

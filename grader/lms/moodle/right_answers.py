@@ -6,32 +6,45 @@ from functools import lru_cache
 from typing import Any
 
 from grader.lms.moodle.cloze_summary import read_summary
-from grader.quiz.record import Quiz
+from grader.quiz.record import Quiz, Variant
 
-_NUMBER = re.compile(r"-?\d{1,30}(?:\.(\d{1,30}))?")
+_NUMBER = re.compile(r"-?[0-9]{1,30}(?:\.([0-9]{1,30}))?")
 
 
-def variants_with_keys(cell: str, quiz: Quiz) -> list[str]:
-    """The codes of the variants whose keys, as issued, this cell may list."""
+def variants_with_keys(cell: str, quiz: Quiz) -> list[Variant]:
+    """Those whose keys, as issued, this cell may list.
+
+    A formula or a choice has too many spellings to rule a variant out, but it may settle a tie.
+    """
     summary = read_summary(cell)
     if not summary.is_whole(len(quiz.boxes)):
         return []
-    texts = {box: _tidied(text) for box, (_, text) in zip(quiz.boxes, summary.parts, strict=True)}
-    return [
-        variant.code
+    texts = {box: text for box, (_, text) in zip(quiz.boxes, summary.parts, strict=True)}
+    possible = [
+        variant
         for variant in quiz.variants
-        if all(_may_be(text, variant.keys[box]) for box, text in texts.items())
+        if all(
+            is_key(text, variant.keys[box]) or not _is_number(variant.keys[box])
+            for box, text in texts.items()
+        )
     ]
+    sure = [one for one in possible if all(is_key(texts[box], one.keys[box]) for box in texts)]
+    return sure or possible
 
 
-def _may_be(text: str, key: Mapping[str, Any]) -> bool:
-    exact, value = key.get("exact"), key.get("value")
+def is_key(text: str, key: Mapping[str, Any]) -> bool:
+    """As it was issued, or rounded."""
+    text, exact = _tidied(text), key.get("exact")
     if exact is not None and text == _tidied(exact):
         return True
-    if isinstance(value, int | float):
-        number = _NUMBER.fullmatch(text)
-        return bool(number and abs(float(text) - value) <= 0.5001 * 10 ** -len(number[1] or ""))
-    return exact is None
+    number = _NUMBER.fullmatch(text)
+    if not (number and _is_number(key)):
+        return False
+    return bool(abs(float(text) - key["value"]) <= 0.5001 * 10.0 ** -len(number[1] or ""))
+
+
+def _is_number(key: Mapping[str, Any]) -> bool:
+    return isinstance(key.get("value"), int | float)
 
 
 @lru_cache(maxsize=4096)

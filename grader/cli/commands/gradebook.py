@@ -1,0 +1,80 @@
+"""`grader gradebook`."""
+
+from pathlib import Path
+
+import click
+
+from grader.cli import options
+from grader.cli.console import say
+
+SYSTEMS = ["moodle", "canvas", "brightspace", "blackboard"]
+
+
+@click.command("gradebook")
+@click.argument("results", type=options.FILE)
+@click.option("--to", type=click.Choice(SYSTEMS, case_sensitive=False), help="Write its own file.")
+@click.option("--into", type=options.FILE, metavar="FILE", help="Fill in a copy of this sheet.")
+@click.option("-o", "--output", type=options.FILE, metavar="FILE", help="The file to write.")
+@click.option("--out-of", metavar="NUMBER", help="The full mark [the LMS's, or the exercise's].")
+@click.option("--item", metavar="NAME", help="The grade item or column [the exercise's title].")
+@click.option("--despite-review", is_flag=True, help="Go on although answers await review.")
+@click.option("--id-column", metavar="HEADER", help="With --into: the column of students' ids.")
+@click.option("--feedback-column", metavar="HEADER", help="With --into: the column for comments.")
+@click.option("--sheet", metavar="NAME", help="With --into: the sheet of a workbook.")
+@click.option("--encoding", metavar="NAME", help="With --into: of a CSV file, such as cp932.")
+@options.templates
+def command(
+    results: Path,
+    to: str | None,
+    into: Path | None,
+    output: Path | None,
+    out_of: str | None,
+    item: str | None,
+    despite_review: bool,
+    id_column: str | None,
+    feedback_column: str | None,
+    sheet: str | None,
+    encoding: str | None,
+    templates: Path | None,
+) -> None:
+    """Take marks and feedback to the gradebook.
+
+    RESULTS is the folder that `grader grade` wrote. Absent students are left out.
+
+    --into takes a CSV or XLSX file that you downloaded: a Moodle grading worksheet, a gradebook,
+    manaba's workbook, or any sheet with a column of ids.
+
+    \b
+    Examples:
+      grader gradebook results --to moodle -o grades.csv
+      grader gradebook results --into worksheet.csv -o filled.csv
+    """
+    from grader.jobs.gradebook import Choices, write_gradebook
+    from grader.lms.fetched import listed
+    from grader.lms.gradebooks.grades import plain_number
+
+    maximum = None if out_of is None else plain_number(out_of)
+    if out_of is not None and maximum is None:
+        raise click.BadParameter("Give a number above 0, such as 10.", param_hint="--out-of")
+    if not into and (id_column or feedback_column or sheet or encoding):
+        raise click.UsageError(
+            "--id-column, --feedback-column, --sheet and --encoding need --into."
+        )
+    done = write_gradebook(
+        results,
+        output,
+        to=to,
+        into=into,
+        choices=Choices(item, maximum, id_column, feedback_column, encoding, sheet),
+        despite_review=despite_review,
+        templates=templates,
+    )
+    for notice in done.notices:
+        say(str(notice), err=True)
+    marks = "1 mark" if done.students == 1 else f"{done.students} marks"
+    files = " and ".join(map(str, done.files))
+    say(f'Wrote {marks} out of {done.maximum} under "{done.column}": {files}')
+    if done.absent:
+        say(f"Absent, and left out: {listed(done.absent)}.")
+    for number, step in enumerate(done.steps, 1):
+        say(f"  {number}. {step}")

@@ -1,0 +1,191 @@
+"""Take a marked class to a gradebook."""
+
+import re
+import zlib
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from decimal import Decimal
+from pathlib import Path
+
+from grader.lms import blackboard, brightspace
+from grader.lms.canvas import gradebook as canvas
+from grader.lms.fetched import listed
+from grader.lms.gradebooks.comments import Comments, read_page
+from grader.lms.gradebooks.filling import Choices, fill_in
+from grader.lms.gradebooks.grades import Upload, grade_of, plain_number
+from grader.lms.gradebooks.item import Item
+from grader.lms.moodle import gradebook as moodle
+from grader.lms.moodle import worksheet
+from grader.problems import Place, Problem, did_you_mean, refusal
+from grader.render.typesetter import typesetter
+from grader.results.folder import RECORD, REVIEW
+from grader.results.record import shown_points
+from grader.results.stored import StoredResults, load_results
+from grader.sheets.saving import restore_folder, whole_file
+from grader.sheets.writing import write_csv
+
+__all__ = ["GRADEBOOKS", "Choices", "Gradebook", "write_gradebook"]
+
+GRADEBOOKS: Mapping[str, Callable[[Item], Upload]] = {
+    "moodle": moodle.upload,
+    "canvas": canvas.upload,
+    "brightspace": brightspace.upload,
+    "blackboard": blackboard.upload,
+}
+
+
+@dataclass(frozen=True)
+class Gradebook:
+    """What was written: `students` marks under `column`. `steps` are to be taken in the LMS."""
+
+    files: list[Path]
+    column: str
+    maximum: Decimal
+    students: int
+    absent: tuple[str, ...]
+    steps: list[str]
+    notices: list[Problem]
+
+
+def write_gradebook(
+    folder: Path,
+    output: Path | None = None,
+    *,
+    to: str | None = None,
+    into: Path | None = None,
+    choices: Choices | None = None,
+    despite_review: bool = False,
+    templates: Path | None = None,
+) -> Gradebook:
+    """A file for the gradebook of `to`, or a filled copy of `into`, which stays as it is."""
+    choices = choices or Choices()
+    results = _open(folder)
+    notices = _unsettled(folder, results, despite_review)
+    system = None if into else to or _own_lms(results)
+    item = _item(folder, results, system, choices, templates)
+    notices += _notices(folder, results, item)
+    if into:
+        output = output or into.with_name(f"{into.stem}-filled{into.suffix}")
+        _check_output(output, into.suffix, folder, results, into)
+        filled = fill_in(into, item, choices)
+        files, steps = [output], list(filled.sheet.steps)
+        with whole_file(output) as draft:
+            draft.write_bytes(filled.data)
+            if filled.sheet.system == worksheet.SYSTEM:
+                files.append(output.with_name(f"{output.stem}-feedback.zip"))
+                pages = ((row, read_page(folder, grade.page)) for row, grade in filled.rows)
+                with whole_file(files[1]) as packed:
+                    worksheet.write_feedback_files(packed, (pair for pair in pages if pair[1]))
+        notices += filled.notices
+        written = len(filled.rows)
+        return Gradebook(
+            files, filled.header, filled.maximum, written, results.absent, steps, notices
+        )
+    if not system or system not in GRADEBOOKS:
+        remedy = did_you_mean(system or "", GRADEBOOKS, f"Give `--to` {', '.join(GRADEBOOKS)}.")
+        raise refusal("Which gradebook is this for?", f"{remedy} Or fill a sheet with `--into`.")
+    output = output or Path(f"gradebook-{system}.csv")
+    _check_output(output, ".csv", folder, results, None)
+    upload = GRADEBOOKS[system](item)
+    with whole_file(output) as draft:
+        write_csv(draft, upload.rows)
+    notices += upload.notices
+    return Gradebook(
+        [output], item.name, item.maximum, upload.written, results.absent, upload.steps, notices
+    )
+
+
+def _open(folder: Path) -> StoredResults:
+    restore_folder(folder)
+    place = Place(str(folder))
+    if not (folder / RECORD).is_file():
+        remedy = "Give the folder that `grader grade` wrote."
+        raise refusal(f"This is not a folder of results: it has no {RECORD}.", remedy, place)
+    results = load_results(folder / RECORD)
+    if not any(student.max_points for student in results.students):
+        raise refusal("These results have no points to give.", "Is every answer void?", place)
+    return results
+
+
+def _unsettled(folder: Path, results: StoredResults, despite_review: bool) -> list[Problem]:
+    review, found = folder / REVIEW, []
+    if review.is_file() and zlib.crc32(review.read_bytes()) != results.files.get(REVIEW):
+        found.append("This sheet was saved after the last marking, so new rulings do not count.")
+    if waiting := [student.student for student in results.students if student.to_review]:
+        found.append(f"Answers await review, and count as 0 until then: {listed(waiting)}.")
+    if found and not despite_review:
+        remedy = "Rule there and run `grader grade` again, or go on with `--despite-review`."
+        raise refusal(" ".join(found), remedy, Place(str(review)))
+    return [Problem(Place(str(review)), what) for what in found]
+
+
+def _own_lms(results: StoredResults) -> str | None:
+    systems = {source.lms for source in results.sources}
+    return systems.pop() if len(systems) == 1 else None
+
+
+def _item(
+    folder: Path,
+    results: StoredResults,
+    system: str | None,
+    choices: Choices,
+    templates: Path | None,
+) -> Item:
+    setter = typesetter(results.language, templates)
+    is_part = any(source.other_questions for source in results.sources)
+    own = [source for source in results.sources if source.lms == system]
+    name = setter.catalogue.say("gradebook.own_item", title=results.title)
+    if not is_part:
+        name = results.title
+    elif re.sub(r" \([0-9]+\)$", "", choices.item or "") == results.title and (own or not system):
+        what = f"`{choices.item}` is the name of the quiz, which holds other questions too."
+        raise refusal(what, "Give our marks an item of their own, with another name.")
+    # Where there are other questions, Moodle tells only the maximum of them all.
+    maxima = {
+        plain_number(source.max_grade or "")
+        for source in own
+        if not (is_part and source.lms == "moodle")
+    }
+    if len(maxima) > 1 and not choices.out_of:
+        what = "These results come from quizzes with different maximum grades."
+        raise refusal(what, "Give the one that you want with `--out-of`.")
+    points = shown_points(max(student.max_points for student in results.students))
+    return Item(
+        choices.item or name,
+        choices.out_of or next(iter(maxima), None) or points,
+        bool(own) and not is_part,
+        [grade_of(student) for student in results.students],
+        Comments(folder, setter),
+    )
+
+
+def _notices(folder: Path, results: StoredResults, item: Item) -> list[Problem]:
+    notices = []
+    if any(source.other_questions for source in results.sources):
+        what = "The quiz holds other questions too, so these marks must not replace its total."
+        remedy = (
+            "They are for a grade item of their own. Make our question worth 0 in the quiz, "
+            "so that it does not count twice."
+        )
+        notices.append(Problem(None, what, remedy))
+    if lost := [grade.student for grade in item.grades if not (folder / grade.page).is_file()]:
+        what = f"There is no feedback page, and so no comment, for: {listed(lost)}."
+        notices.append(Problem(Place(str(folder)), what, "Run `grader grade` again."))
+    return notices
+
+
+def _check_output(
+    output: Path, suffix: str, folder: Path, results: StoredResults, into: Path | None
+) -> None:
+    place, remedy = Place(str(output)), "Choose another name with `-o`."
+    if output.is_dir():
+        raise refusal("This is a folder.", "Give the name of a file with `-o`.", place)
+    if output.suffix.casefold() != suffix.casefold():
+        raise refusal(f"The file will be a `{suffix}` file.", "Give it a name to match.", place)
+    if not output.exists():
+        return
+    if into and into.exists() and output.samefile(into):
+        raise refusal("This is your download, which is never written over.", remedy, place)
+    ours = (folder / name for name in results.files if name.casefold().endswith(suffix.casefold()))
+    if any(path.exists() and output.samefile(path) for path in ours):
+        raise refusal("This file is a part of the results.", remedy, place)

@@ -1,0 +1,51 @@
+"""The CSV file of Brightspace's Grades."""
+
+import re
+from decimal import Decimal
+from textwrap import shorten
+
+from grader.lms.gradebooks.grades import Upload, best_id, plain_number
+from grader.lms.gradebooks.item import Item
+from grader.lms.gradebooks.sheet import GradeColumn, Sheet, headed
+from grader.sheets.tables import Table
+
+ID_FIELDS = {
+    "id_number": "OrgDefinedId",
+    "sis_id": "OrgDefinedId",
+    "student": "OrgDefinedId",
+    "username": "Username",
+    "email": "Username",
+}
+END_OF_LINE = "End-of-Line Indicator"
+MAX_TEXT_LENGTH = 255
+STEP = "In the course choose Grades > Enter Grades > Import, and upload the file."
+_POINTS = re.compile(r"(.*) Points Grade(?: <.*?(?:MaxPoints:([0-9.,]+).*)?>)?")
+
+
+def upload(item: Item) -> Upload:
+    """A grade has no comment here, but a text item beside it can hold the page's summary."""
+    kind, known, notices = best_id(item.grades, list(ID_FIELDS), "Brightspace")
+    text_item = item.comments.setter.catalogue.say("gradebook.feedback_item", item=item.name)
+    rows: list[list[str | Decimal]] = [
+        [ID_FIELDS[kind], f"{item.name} Points Grade", f"{text_item} Text Grade", END_OF_LINE]
+    ]
+    for text, grade in known.items():
+        summary = shorten(item.comments.summary(grade.page), MAX_TEXT_LENGTH, placeholder="…")
+        rows.append([text, grade.out_of(item.maximum), summary, "#"])
+    steps = [
+        STEP,
+        f'Let it create the items that it lacks: "{item.name}", numeric with {item.maximum} '
+        f'maximum points, and "{text_item}", text.',
+    ]
+    return Upload(rows, len(known), steps, notices)
+
+
+def sheet_of(table: Table) -> Sheet | None:
+    if headed(table, END_OF_LINE) is None:
+        return None
+    columns = [
+        GradeColumn(index, found[1], plain_number(found[2] or ""))
+        for index, header in enumerate(table.headers)
+        if (found := _POINTS.fullmatch(header))
+    ]
+    return Sheet("brightspace", table.rows, columns, [STEP])

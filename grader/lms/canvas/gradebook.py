@@ -1,0 +1,54 @@
+"""The CSV file of Canvas's gradebook, which carries no comments."""
+
+import re
+from decimal import Decimal
+
+from grader.lms.gradebooks.grades import Upload, best_id, plain_number
+from grader.lms.gradebooks.item import Item
+from grader.lms.gradebooks.sheet import GradeColumn, Sheet, headed
+from grader.problems import refusal
+from grader.sheets.tables import Table
+
+# Canvas accepts these only in this order.
+HEADERS = ("Student", "ID", "SIS User ID", "SIS Login ID", "Section")
+ID_COLUMNS = {"canvas_id": 1, "sis_id": 2, "id_number": 2, "student": 2, "username": 3, "email": 3}
+POINTS_POSSIBLE = "Points Possible"
+STEP = "In the course choose Grades > Import, upload the file, check the changes and save them."
+_ASSIGNMENT = re.compile(r"(.*) \([0-9]+\)")
+_DROPPED = re.compile(r"(Current|Final|Override) (Score|Points|Grade)")
+
+
+def upload(item: Item) -> Upload:
+    if dropped := _DROPPED.search(item.name):
+        what = f"Canvas ignores a column with `{dropped[0]}` in its name."
+        raise refusal(what, 'Give another with `--item "NAME"`.')
+    kind, known, notices = best_id(item.grades, list(ID_COLUMNS), "Canvas")
+    rows: list[list[str | Decimal]] = [
+        [*HEADERS, item.name],
+        [POINTS_POSSIBLE, "", "", "", "", item.maximum],
+    ]
+    for text, grade in known.items():
+        # Where it does not know an id, Canvas goes by the name, and that may be a namesake's.
+        name = grade.name if kind == "canvas_id" else ""
+        row: list[str | Decimal] = [name or text, "", "", "", grade.section]
+        row[ID_COLUMNS[kind]] = text
+        rows.append([*row, grade.out_of(item.maximum)])
+    target = "the quiz" if item.is_quiz else "a new assignment"
+    steps = [
+        STEP,
+        f'If Canvas asks what "{item.name}" is, choose {target}.',
+        "This file cannot carry feedback: `grader canvas post-grades` does.",
+    ]
+    return Upload(rows, len(known), steps, notices)
+
+
+def sheet_of(table: Table) -> Sheet | None:
+    points = next((row for row in table.rows[:3] if POINTS_POSSIBLE in row.cells[0]), None)
+    if points is None or headed(table, "ID") is None:
+        return None
+    columns = [
+        GradeColumn(index, found[1], plain_number(points.cells[index]))
+        for index, header in enumerate(table.headers)
+        if (found := _ASSIGNMENT.fullmatch(header))
+    ]
+    return Sheet("canvas", [row for row in table.rows if row.line > points.line], columns, [STEP])

@@ -1,0 +1,91 @@
+"""A class's marks as a gradebook takes them, and the ids by which it may know a student."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+
+from grader.lms.fetched import listed
+from grader.problems import Problem, refusal
+from grader.results.record import shown_points
+from grader.results.stored import StoredStudent
+from grader.stats.rationals import Rational
+
+PLACES = 2  # as far as Canvas compares
+ID_KINDS = ("email", "id_number", "sis_id", "username", "canvas_id", "student")
+# What stands for a student who gave no id.
+_MADE_UP = re.compile(r".* \(.* line \d+\)")
+
+
+@dataclass(frozen=True)
+class Grade:
+    """`ids` are by their kind, one of `ID_KINDS`. `page` is within the results folder."""
+
+    student: str
+    ids: Mapping[str, str]
+    name: str
+    section: str
+    share: Rational
+    page: str
+
+    def out_of(self, maximum: Decimal) -> Decimal:
+        """Never above the maximum, for which Moodle would reject the whole file."""
+        return min(
+            shown_points(self.share * Rational(*maximum.as_integer_ratio()), PLACES), maximum
+        )
+
+
+@dataclass(frozen=True)
+class Upload:
+    """A gradebook's file, what to do with it, and who could not be put into it."""
+
+    rows: list[list[str | Decimal]]
+    written: int
+    steps: list[str]
+    notices: list[Problem]
+
+
+def grade_of(student: StoredStudent) -> Grade:
+    known = student.identities
+    ids = {kind: known[kind] for kind in ID_KINDS if known.get(kind)}
+    is_own = student.student != known.get("canvas_id") and not _MADE_UP.fullmatch(student.student)
+    if is_own and not student.student.startswith(tuple(f"{text} (" for text in ids.values())):
+        ids.setdefault("email" if "@" in student.student else "student", student.student)
+    share = student.points / student.max_points if student.max_points else Rational(0)
+    name, section = known.get("name", ""), known.get("section", "")
+    return Grade(student.student, ids, name, section, share, student.page)
+
+
+def known_by(grades: Sequence[Grade], kind: str) -> dict[str, Grade]:
+    """By id, those who have one of that kind that is nobody else's."""
+    having = [grade for grade in grades if kind in grade.ids]
+    owners = Counter(grade.ids[kind].casefold() for grade in having)
+    return {one.ids[kind]: one for one in having if owners[one.ids[kind].casefold()] == 1}
+
+
+def best_id(
+    grades: Sequence[Grade], kinds: Sequence[str], lms: str
+) -> tuple[str, dict[str, Grade], list[Problem]]:
+    """The first kind of id that tells the most students apart, and who is left out by it."""
+    kind = max(kinds, key=lambda kind: len(known_by(grades, kind)))
+    known = known_by(grades, kind)
+    if not known:
+        what = f"These results have no id by which {lms} knows a student."
+        remedy = "Mark against a quiz with a roster, or fill in a downloaded sheet with `--into`."
+        raise refusal(what, remedy)
+    return kind, known, left_out(grades, list(known.values()), f"no id of their own for {lms}")
+
+
+def left_out(grades: Sequence[Grade], written: Sequence[Grade], reason: str) -> list[Problem]:
+    done = {grade.student for grade in written}
+    missing = [grade.student for grade in grades if grade.student not in done]
+    what = f"Left out, having {reason}: {listed(missing)}."
+    return [Problem(None, what, "Enter their marks by hand from grades.csv.")] if missing else []
+
+
+def plain_number(text: str) -> Decimal | None:
+    """A maximum as a sheet or a person writes it; None unless it is above 0."""
+    if not re.fullmatch(r"[0-9]{1,9}([.,][0-9]{1,20})?", text.strip()):
+        return None
+    return Decimal(f"{Decimal(text.strip().replace(',', '.')).normalize():f}") or None

@@ -1,0 +1,19 @@
+"""A grade item: one column of a gradebook, with everybody's marks."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+
+from grader.lms.gradebooks.comments import Comments
+from grader.lms.gradebooks.grades import Grade
+
+
+@dataclass(frozen=True)
+class Item:
+    """`is_quiz` says that it is the LMS quiz's own item, whose provisional marks ours replace."""
+
+    name: str
+    maximum: Decimal
+    is_quiz: bool
+    grades: Sequence[Grade]
+    comments: Comments

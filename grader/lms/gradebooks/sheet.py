@@ -1,0 +1,53 @@
+"""What we need to know of a downloaded sheet in order to fill it in."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from decimal import Decimal
+
+from grader.lms.fetched import listed
+from grader.problems import did_you_mean, refusal
+from grader.sheets.tables import Row, Table, folded
+
+
+@dataclass(frozen=True)
+class GradeColumn:
+    index: int
+    name: str
+    maximum: Decimal | None = None
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """`rows` are the students'. `columns` are those that may take the marks.
+
+    A sheet for one assignment `is_single`. `beside_feedback` are cells that go with a comment.
+    """
+
+    system: str
+    rows: Sequence[Row]
+    columns: Sequence[GradeColumn]
+    steps: Sequence[str] = ()
+    is_single: bool = False
+    feedback: int | None = None
+    takes_html: bool = False
+    beside_feedback: Mapping[int, str] = field(default_factory=dict)
+    decimal_mark: str | None = None
+
+
+def bare(header: str) -> str:
+    """manaba begins its headers with `#`, and Brightspace its ids."""
+    return folded(header).lstrip("# ")
+
+
+def headed(table: Table, *names: str) -> int | None:
+    """The column of the first of those names that the table has."""
+    headers = list(map(bare, table.headers))
+    return next((headers.index(bare(name)) for name in names if bare(name) in headers), None)
+
+
+def named_column(table: Table, header: str) -> int:
+    found = table.column(header)
+    if found is None and (found := headed(table, header)) is None:
+        remedy = did_you_mean(header, table.headers, f"It has: {listed(table.headers)}.")
+        raise refusal(f"This sheet has no column `{header}`.", remedy, table.place())
+    return found

@@ -1,0 +1,91 @@
+"""Splice new cells into the bytes of a CSV or TSV file.
+
+Decoding and encoding again would not do: cp932 has two codes for some characters of names.
+"""
+
+import codecs
+import re
+import unicodedata
+from collections.abc import Iterator, Mapping
+from decimal import Decimal
+
+from grader.sheets.tables import Table
+from grader.sheets.writing import inert
+
+_LINE_END = re.compile(r"\r\n|\r|\n")
+_STAND_INS = str.maketrans({"−": "-", "≈": "~", "∑": "Σ", "–": "-"})
+
+
+def edited_delimited(
+    data: bytes, table: Table, changes: Mapping[tuple[int, int], str | Decimal]
+) -> bytes:
+    codec = _codec(data, table.encoding or "utf-8")
+    text = data.decode(codec)
+    pieces, character, byte = [], 0, 0
+    for start, end, cell in _splices(text, table, changes, codec):
+        kept = len(text[character:start].encode(codec))
+        pieces += [data[byte : byte + kept], cell.encode(codec)]
+        character, byte = end, byte + kept + len(text[start:end].encode(codec))
+    return b"".join([*pieces, data[byte:]])
+
+
+def _codec(data: bytes, encoding: str) -> str:
+    """One that takes a byte order mark for a character, and adds none of its own."""
+    name = codecs.lookup(encoding).name
+    if name in ("utf-16", "utf-32"):
+        return f"{name}-le" if data.startswith(codecs.BOM_UTF16_LE) else f"{name}-be"
+    return "utf-8" if name == "utf-8-sig" else name
+
+
+def _splices(
+    text: str, table: Table, changes: Mapping[tuple[int, int], str | Decimal], codec: str
+) -> Iterator[tuple[int, int, str]]:
+    delimiter = table.delimiter or ","
+    starts = [int(text.startswith("\ufeff")), *(end.end() for end in _LINE_END.finditer(text))]
+    sign = re.escape(delimiter)
+    field = re.compile(rf' *"(?:[^"]|"")*+"(?={sign}|[\r\n]|\Z)|[^{sign}\r\n]*')
+    by_line: dict[int, dict[int, str | Decimal]] = {}
+    for (line, column), cell in changes.items():
+        by_line.setdefault(line, {})[column] = cell
+    for line, cells in sorted(by_line.items()):
+        at = starts[line - 1]
+        for column in range(max(cells) + 1):
+            lead = ""
+            if column and text.startswith(delimiter, at):
+                at += 1
+            elif column:
+                lead = delimiter  # the row ends before this column
+            found = None if lead else field.match(text, at)
+            end = found.end() if found else at
+            if column in cells:
+                quoted = text.startswith('"', at) and not lead
+                yield at, end, lead + _field(cells[column], delimiter, quoted, codec)
+            elif lead:
+                yield at, end, lead
+            at = end
+
+
+def _field(cell: str | Decimal, delimiter: str, quoted: bool, codec: str) -> str:
+    text = inert(cell if isinstance(cell, Decimal) else _within(cell, codec))
+    if isinstance(cell, Decimal) and delimiter == ";":
+        text = text.replace(".", ",")  # semicolons are what goes with a decimal comma
+    if quoted or re.search(
+        r'["\r\n,;\t|]' if isinstance(cell, str) else re.escape(delimiter), text
+    ):
+        return '"' + text.replace('"', '""') + '"'
+    return text
+
+
+def _within(text: str, codec: str) -> str:
+    """The nearest that the file's encoding has: `x^2` for `x²`, and `?` for what it lacks."""
+    if codec.startswith("utf"):
+        return text
+
+    def nearest(character: str) -> str:
+        if character.encode(codec, "ignore"):
+            return character
+        raised = "^" * unicodedata.decomposition(character).startswith("<super>")
+        plainer = raised + unicodedata.normalize("NFKC", character).translate(_STAND_INS)
+        return plainer.encode(codec, "replace").decode(codec)
+
+    return "".join(map(nearest, text))
