@@ -93,7 +93,10 @@ class _Working:
         )
 
     def _add(self, step: Step) -> int:
-        """A step under the same title as the last one continues it."""
+        """A step under the same title as the last one continues it, and none is taken twice."""
+        for at, taken in enumerate(self.steps):
+            if set(step.blocks) <= set(taken.blocks):
+                return at
         if self.steps and self.steps[-1].title == step.title:
             last = self.steps.pop()
             step = Step(step.title, tuple(dict.fromkeys((*last.blocks, *step.blocks))))

@@ -123,7 +123,8 @@ def _matches(suspect: Suspect, working: Working) -> Iterator[Value]:
         close = closeness(entry.value, value, entry.answer.precision, unfriendly=True)
         if close is Closeness.MATCH:
             yield value
-    for carried in () if suspect.upstream else working.carried([suspect.way]):
+    # Among other zeros, a 0 is what any formula gives.
+    for carried in () if suspect.upstream or not entry.value else working.carried([suspect.way]):
         if carried.closeness is Closeness.MATCH and not carried.is_trivial:
             yield carried.value
 

@@ -101,7 +101,9 @@ def _size(number: Number) -> int:
 def _is_short(number: Number) -> bool:
     if isinstance(number, Rational) and decimal_places(number, _MAX_PLACES) is not None:
         return bit_length(number) <= 56
-    return not isinstance(number, Approximation) and _size(number) <= _MAX_SHOWN_BITS
+    if isinstance(number, Surd):
+        return _size(number) <= _MAX_SHOWN_BITS // 2
+    return isinstance(number, Rational) and _size(number) <= _MAX_SHOWN_BITS
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, reduce
 from operator import mul
 from typing import Any
@@ -29,7 +29,7 @@ from grader.stats.rationals import Rational, decimal_places
 
 MAX_GRID_COLUMNS = 10
 MAX_GRID_ROWS = 14
-MAX_GRID_DENOMINATOR = 100
+MAX_GRID_DENOMINATOR = 20
 
 
 def total(term: Term) -> Term:
@@ -163,29 +163,26 @@ def explain_sums(sums: Sequence[Sum], writer: Writer) -> Step:
 
 def grid(shown: Sequence[Term], writer: Writer, totals: tuple[str, ...] = ()) -> Grid:
     assert writer.values is not None
-    cells = [writer.values(term) for term in shown]
-
-    def row(at: int) -> tuple[str, ...]:
-        return tuple(_cell_latex(column[at], writer) for column in cells)
-
-    count = len(cells[0])
-    if count <= MAX_GRID_ROWS:
-        rows = [row(at) for at in range(count)]
-    else:
-        rows = [*map(row, range(5)), (r"\vdots",) * len(shown), row(count - 1)]
+    columns = [writer.values(term) for term in shown]
+    is_long = len(columns[0]) > MAX_GRID_ROWS
+    kept = ((*cells[:5], cells[-1]) if is_long else cells for cells in columns)
+    rows = list(zip(*(_column_latex(cells, writer) for cells in kept), strict=True))
+    if is_long:
+        rows.insert(-1, (r"\vdots",) * len(shown))
     return Grid(tuple(map(writer, shown)), tuple(rows), totals)
 
 
-def _cell_latex(cell: Number | str, writer: Writer) -> str:
-    if isinstance(cell, str):
-        return writing.text_latex(cell)
-    if isinstance(cell, Rational) and cell.denominator > MAX_GRID_DENOMINATOR:
-        return (
-            writing.rounded_latex(cell, writer.mark)
-            if decimal_places(cell, 12) is None
-            else writer.number(cell).latex
-        )
-    return writer.number(cell).latex
+def _column_latex(cells: Sequence[Number | str], writer: Writer) -> list[str]:
+    """In fractions if all are simple ones, and otherwise all in decimals."""
+    numbers = [cell for cell in cells if not isinstance(cell, str)]
+    if not numbers:
+        return [writing.text_latex(str(cell)) for cell in cells]
+    fractions = [cell for cell in numbers if isinstance(cell, Rational)]
+    if all(decimal_places(cell, 6) is not None for cell in fractions):
+        writer = replace(writer, decimal=True)
+    elif any(cell.denominator > MAX_GRID_DENOMINATOR for cell in fractions):
+        return [writing.rounded_latex(cell, writer.mark) for cell in numbers]
+    return [writer.number(cell).latex for cell in numbers]
 
 
 def first_and_last(column: Term) -> tuple[Term, Term]:

@@ -189,7 +189,7 @@ def _telling(exercise: Exercise) -> Iterator[Rule]:
 
 
 def generic_variant(exercise: Exercise) -> Evaluation:
-    """Generic in what varies. A column that stays as written may hide a mistake in every variant."""
+    """Generic in what varies: a column that stays as written may hide a mistake throughout."""
     variation, known = exercise.variation, exercise.written.known()
     if variation.rows:
         return exercise.generic

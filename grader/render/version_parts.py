@@ -115,7 +115,7 @@ class VersionParts:
         """A line may break after each entry."""
         cells = [latex(cell, self.setter.mark, decimal=decimal) for cell in value.cells]
         pieces = [rf"{{{cell}}};\," for cell in cells[:-1]] + [f"{{{cells[-1]}}})"]
-        pieces[0] = ("(" if is_shown_in_full(value) else r"pprox (") + pieces[0]
+        pieces[0] = ("(" if is_shown_in_full(value) else r"\approx (") + pieces[0]
         return self.setter.render("pages/value.html", pieces=list(map(maths, pieces)), unit=aside)
 
     def _key(self, answer: Answer) -> Markup:

@@ -155,7 +155,8 @@ class TestBasis:
         return load_exercise(folder / "own.yaml")
 
     def test_a_translation_gives_only_its_words(self, tmp_path):
-        text = "language: nb\ntable: {x: {label: Uker}}\nquestions: [{answers: {first: {label: Svar}}}]"
+        text = "language: nb\ntable: {x: {label: Uker}}\n"
+        text += "questions: [{answers: {first: {label: Svar}}}]"
         whole = version_of(self.load(tmp_path, text).source.decode())
         assert whole.exercise.language == "nb"
         assert whole.exercise.answers["first"].label.source == "Svar"

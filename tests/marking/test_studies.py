@@ -162,8 +162,8 @@ def test_each_variant_has_its_own_sample_split_and_folds():
     version = version_of(
         """
         table: {file: data.csv, missing: drop}
-        study:
-          {response: sysbp, predictors: [age, bmi], train: 75%, folds: 5, models: {m: {method: pcr}}}
+        study: {response: sysbp, predictors: [age, bmi], train: 75%, folds: 5,
+                models: {m: {method: pcr}}}
         questions: [{answers: {k: m.components, e: m.test_error}}]
         vary: {rows: 200}
         """,
