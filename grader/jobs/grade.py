@@ -18,6 +18,7 @@ from grader.marking.boxes import boxes
 from grader.marking.marks import Paper, Ruling
 from grader.marking.paper import mark_paper
 from grader.problems import Place, Problem, refusal
+from grader.quiz import codes
 from grader.quiz.folder import is_quiz, open_quiz
 from grader.quiz.record import Quiz
 from grader.render.feedback import FeedbackPages
@@ -26,10 +27,12 @@ from grader.results.attempts import Attempt, attempts_by_student, mark_students,
 from grader.results.changes import Change, changed_marks
 from grader.results.copying import with_copying
 from grader.results.folder import REPORT, REVIEW, ResultsFolder, open_results_folder
+from grader.results.keys import QuizKeys
 from grader.results.reach import limit_rulings
 from grader.results.record import MarkedClass, MarkedStudent, Submission
 from grader.results.review import read_rulings
 from grader.results.rulings import Rulings
+from grader.results.shared_errors import shared_errors
 from grader.results.statistics import ClassStatistics, class_statistics
 from grader.results.submissions import Layout
 from grader.stats.rationals import ZERO, Rational
@@ -97,7 +100,8 @@ def grade_class(
         feedback = FeedbackPages(templates, hide_key)
         with folder.replacing(marked, rulings, job.worth, notices) as draft:
             write_feedback(draft, marked.students, job.version, feedback, progress)
-            draft.add(REPORT, [report_page(job.written, marked, statistics, templates)])
+            shared = shared_errors(marked.students, job.keys, job.version)
+            draft.add(REPORT, [report_page(job.written, marked, statistics, templates, shared)])
     changes = changed_marks(earlier, marked) if earlier else None
     return Graded(marked, statistics, output, changes, notices, job.changed_keys, job.written)
 
@@ -124,16 +128,27 @@ class _Marking:
         ids = self.quiz.boxes if self.quiz else self.exercise.answers
         return {id: self.exercise.answers[id].points for id in ids}
 
+    @cached_property
+    def keys(self) -> QuizKeys:
+        """An exercise with no quiz is one variant with no code."""
+        if self.quiz:
+            return current_keys(self.quiz, self.progress)
+        return QuizKeys({"": {id: self.written.key(id) for id in self.worth}})
+
     def version(self, code: str | None) -> Version:
         return self.quiz.version(code) if self.quiz and code else self.written
 
     def mark_exercise(self, files: Sequence[ClassFile], rulings: Rulings) -> MarkedClass:
         submissions = [one for file in files for one in file.submissions]
+        if coded := next((one for one in submissions if _is_code(one.variant)), None):
+            what = f"`{coded.variant}` is the code of a quiz's variant, which has its own numbers."
+            raise refusal(what, "Give the quiz's folder in place of the exercise.", coded.place)
+        submissions = [replace(one, variant=None) for one in submissions]
         students = self._mark(attempts_by_student(submissions, self.attempt), rulings)
         return MarkedClass(self.title, self.exercise.language, tuple(self.worth), students)
 
     def mark_quiz(self, quiz: Quiz, files: Sequence[ClassFile], rulings: Rulings) -> MarkedClass:
-        keys = current_keys(quiz, self.progress)
+        keys = self.keys
         self.changed_keys = changed_keys(quiz, keys)
         seating = Seating(quiz, keys, rulings, self.notices)
         seating.check_rulings()
@@ -171,6 +186,10 @@ class _Marking:
         answers = self.exercise.answers
         counted = {id: ZERO if answers[id].void else most for id, most in self.worth.items()}
         return unmarked_paper(submission, ruled, counted)
+
+
+def _is_code(typed: str | None) -> bool:
+    return codes.is_well_formed(codes.tidy(typed or ""))
 
 
 def _gather_rulings(

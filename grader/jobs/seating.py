@@ -12,7 +12,7 @@ from grader.quiz import codes
 from grader.quiz.record import Quiz, Variant
 from grader.results.keys import QuizKeys
 from grader.results.record import CodeDoubt, Submission
-from grader.results.rulings import Rulings, variant_row
+from grader.results.rulings import VARIANT, Rulings
 
 # How many right answers it is worth, in guessing a variant, that its code is nearly the one
 # written or is the one on the roster.
@@ -51,7 +51,7 @@ class Seating:
 
     def check_rulings(self) -> None:
         for case, ruling in self.rulings.made.items():
-            if case.answer != self._row:
+            if case.answer != VARIANT:
                 continue
             place = self.rulings.places.get(case)
             if ruling.points is not None:
@@ -67,7 +67,7 @@ class Seating:
         typed = submission.variant or ""
         code = codes.tidy(typed)
         named = self.quiz.by_code.get(code)
-        if case := self.rulings.on_variant(submission, self._row):
+        if case := self.rulings.on_variant(submission):
             return replace(submission, variant=codes.tidy(self.rulings.made[case].read_as or ""))
         if not code:
             dealt = None if from_lms else own
@@ -113,10 +113,6 @@ class Seating:
         remedy = f"Their code is that of `{holder.id}`: is the id mistyped?" if holder else ""
         what = f"`{submission.student}` is not on the roster."
         self.notices.append(Problem(submission.place, what, remedy))
-
-    @cached_property
-    def _row(self) -> str:
-        return variant_row(self.quiz.boxes)
 
     @cached_property
     def _is_uniform(self) -> bool:

@@ -1,20 +1,37 @@
-"""The instructor's page on how a class did."""
+"""The instructor's page on how a class did, and what to teach again."""
 
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import count, islice
 from pathlib import Path
+from typing import TypeAlias
 from urllib.parse import quote
 
+from markupsafe import Markup
+
 from grader.exercise.version import Version
-from grader.marking.marks import Verdict
+from grader.marking.marks import Mark, NamedMistake, Verdict
+from grader.notation.writing import brief
+from grader.prose.plain_text import to_plain
 from grader.render.answer_card import as_typed, authors_advice, mistake_name, review_reason
-from grader.render.typesetter import typesetter
+from grader.render.report_yaml import with_mistakes
+from grader.render.typesetter import Typesetter, typesetter
 from grader.render.version_parts import VersionParts, parts_of
-from grader.results.record import MarkedClass
-from grader.results.statistics import (
-    AnswerStatistics,
-    ClassStatistics,
-    CommonMistake,
-    awaits_review,
+from grader.results.record import MarkedClass, MarkedStudent
+from grader.results.separation import (
+    LEAST_STUDENTS,
+    Separation,
+    hard_variants,
+    separations,
+    settled_students,
 )
+from grader.results.shared_errors import SharedError
+from grader.results.statistics import AnswerStatistics, ClassStatistics, open_attempts
+from grader.stats.rationals import Rational, floor
+
+Row: TypeAlias = dict[str, object]
 
 BEST_FIRST = (
     Verdict.CORRECT,
@@ -24,6 +41,13 @@ BEST_FIRST = (
     Verdict.REVIEW,
     Verdict.BLANK,
 )
+MOST_BARS = 16
+FEW_POINTS = 4  # up to this, half points get bars of their own
+MOST_TOPICS = 3
+ONE_IN = 10  # of the class must have missed an answer for it to be a topic
+MOST_EXAMPLES = 3
+MOST_ROWS = 200  # of reviews, and of copying; the files beside the report have them all
+MOST_WORDS = 80  # characters of a mistake's advice on a terminal
 
 
 def report_page(
@@ -31,60 +55,231 @@ def report_page(
     marked: MarkedClass,
     statistics: ClassStatistics,
     templates: Path | None = None,
+    shared: Sequence[SharedError] = (),
 ) -> str:
+    """`version` gives the title and the labels."""
     setter = typesetter(version.exercise.language, templates)
     parts = parts_of(version, setter)
-    body = setter.render(
-        "pages/report.html",
-        title=parts.title,
-        mean=setter.points(statistics.mean),
-        median=setter.points(statistics.median),
-        max_points=setter.points(statistics.max_points),
-        answers=[_answer_row(answer, parts) for answer in statistics.answers],
-        mistakes=[_mistake_row(mistake, parts) for mistake in statistics.mistakes],
-        reviews=[
-            {
-                "student": as_typed(one.student),
-                "page": quote(one.page),
-                "label": parts.labels[name],
-                "typed": as_typed(mark.typed),
-                "reason": review_reason(mark, setter),
-            }
-            for one in marked.students
-            for name, mark in one.paper.marks.items()
-            if awaits_review(mark)
-        ],
-        students=[
-            {
-                "name": as_typed(one.student),
-                "page": quote(one.page),
-                "points": setter.points(one.paper.points),
-            }
-            for one in marked.students
-        ],
-        absent=list(map(as_typed, marked.absent)),
-    )
+    body = _Report(parts, setter, marked, statistics, shared).body()
     return setter.page(body, parts.plain_title, setter.catalogue.say("report.title"))
 
 
-def _answer_row(answer: AnswerStatistics, parts: VersionParts) -> dict[str, object]:
-    setter, counts = parts.setter, answer.verdicts
-    success = setter.say("page.not_counted")
-    if answer.max_points:
-        percent = setter.points(100 * answer.mean / answer.max_points, places=0)
-        success = setter.say("report.percent", number=percent)
-    return {
-        "label": parts.labels[answer.id],
-        "success": success,
-        "verdicts": [(verdict.value, counts[verdict]) for verdict in BEST_FIRST if counts[verdict]],
-    }
+def mistake_in_words(mistake: NamedMistake, version: Version) -> str:
+    """For the terminal: a built-in mistake's name in English, or the author's own advice."""
+    messages, key = typesetter("en").catalogue, f"mistake.{mistake.id}.name"
+    if mistake.say is None and key in messages.texts:
+        return to_plain(messages.say(key, symbol=mistake.symbol), inline=True)
+    advice = authors_advice(mistake, parts_of(version, typesetter(version.exercise.language)))
+    words = " ".join(to_plain(advice).split())
+    return words[:MOST_WORDS] + "…" * (len(words) > MOST_WORDS)
 
 
-def _mistake_row(common: CommonMistake, parts: VersionParts) -> dict[str, object]:
-    name = mistake_name(common.mistake, parts.setter)
-    return {
-        "id": common.mistake.id,
-        "students": common.students,
-        "label": parts.labels[common.answer],
-        "name": name or parts.html(authors_advice(common.mistake, parts), inline=True),
-    }
+@dataclass(frozen=True)
+class _Report:
+    parts: VersionParts
+    setter: Typesetter
+    marked: MarkedClass
+    statistics: ClassStatistics
+    shared: Sequence[SharedError]
+
+    def body(self) -> Markup:
+        statistics, points = self.statistics, self.setter.points
+        settled = settled_students(self.marked.students)
+        separating = separations(settled, self.marked.answer_ids)
+        hard = hard_variants(settled)
+        copiers = [one for one in self.marked.students if one.copying]
+        reviews = list(islice(self._reviews(), MOST_ROWS + 1))
+        return self.setter.render(
+            "pages/report.html",
+            title=self.parts.title,
+            marked=statistics.students,
+            mean=points(statistics.mean),
+            median=points(statistics.median),
+            max_points=points(statistics.max_points),
+            open_reviews=statistics.open_reviews,
+            topics=self._topics(),
+            bars=self._bars(),
+            answers=[self._answer(each, separating.get(each.id)) for each in statistics.answers],
+            settled=len(settled),
+            least_settled=LEAST_STUDENTS,
+            mistakes=self._mistakes,
+            shared=self._shared(),
+            has_variants=len({one.submission.variant for one in self.marked.students} - {None}) > 1,
+            hard_variants=hard
+            and [
+                {
+                    "code": each.code,
+                    "students": each.students,
+                    "mean": self._decimal(each.mean),
+                    "others": self._decimal(each.mean_of_others),
+                }
+                for each in hard
+            ],
+            copying=list(map(self._copying, copiers[:MOST_ROWS])),
+            more_copying=len(copiers) > MOST_ROWS,
+            reviews=reviews[:MOST_ROWS],
+            more_reviews=len(reviews) > MOST_ROWS,
+            students=map(self._student, self.marked.students),
+            absent=[
+                _named(student, self.marked.absent_identities.get(student, {}).get("name"))
+                for student in self.marked.absent
+            ],
+        )
+
+    def _topics(self) -> list[Row]:
+        """An earlier slip is carried, so points lost on an answer were lost on that very step."""
+        least = max(self.statistics.students / ONE_IN, 1)
+        missed = [each for each in self.statistics.answers if each.missed >= least]
+        missed.sort(key=lambda each: (-each.missed, -each.first_missed))
+        return [
+            {
+                "label": self.parts.labels[each.id],
+                "missed": each.missed,
+                "blank": each.verdicts[Verdict.BLANK],
+                "mistakes": [row for row in self._mistakes if row["answer"] == each.id][:2],
+                "shared": [error for error in self.shared if error.answer == each.id][:1],
+            }
+            for each in missed[:MOST_TOPICS]
+        ]
+
+    def _bars(self) -> list[Row]:
+        """Each from its total up to the next one's."""
+        most = self.statistics.max_points
+        steps = (Rational(size * 10**power, 2) for power in count() for size in (1, 2, 4))
+        whole = most > FEW_POINTS or all(each.denominator == 1 for each in self.statistics.totals)
+        step = next(each for each in steps if most / each <= MOST_BARS and each >= whole)
+        heights: Counter[int] = Counter()
+        for total, students in self.statistics.totals.items():
+            heights[floor(total / step)] += students
+        tallest = max(heights.values(), default=1)
+        return [
+            {
+                "start": self.setter.points(step * at),
+                "students": heights[at],
+                "height": 100 * heights[at] // tallest,
+            }
+            for at in range(floor(most / step) + 1)
+        ]
+
+    def _answer(self, answer: AnswerStatistics, separation: Separation | None) -> Row:
+        setter, counts = self.setter, answer.verdicts
+        success = Markup("–") if answer.max_points else setter.say("page.not_counted")
+        if answer.max_points and answer.mean is not None:
+            percent = setter.points(100 * answer.mean / answer.max_points, places=0)
+            success = setter.say("report.percent", number=percent)
+        return {
+            "label": self.parts.labels[answer.id],
+            "success": success,
+            "verdicts": [(each.value, counts[each]) for each in BEST_FIRST if counts[each]],
+            "first_missed": answer.first_missed,
+            "separation": separation
+            and {
+                "judgement": separation.judgement,
+                "correlation": self._decimal(separation.correlation),
+                "low": self._decimal(separation.low),
+                "high": self._decimal(separation.high),
+            },
+        }
+
+    @cached_property
+    def _mistakes(self) -> list[Row]:
+        return [
+            {
+                "id": common.mistake.id,
+                "answer": common.answer,
+                "students": common.students,
+                "label": self.parts.labels[common.answer],
+                "name": mistake_name(common.mistake, self.setter)
+                or self.parts.html(authors_advice(common.mistake, self.parts), inline=True),
+            }
+            for common in self.statistics.mistakes
+        ]
+
+    def _shared(self) -> list[Row]:
+        """One entry to paste for each answer, and for all the rows of a column."""
+        exercise, say = self.parts.exercise, self.setter.catalogue.say("report.shared.say")
+        entries: dict[str, list[SharedError]] = {}
+        for error in self.shared:
+            entries.setdefault(exercise.answers[error.answer].column or error.answer, []).append(
+                error
+            )
+        return [
+            {
+                "id": id,
+                "errors": list(map(self._shared_error, errors)),
+                "yaml": with_mistakes(
+                    exercise,
+                    exercise.answers[errors[0].answer],
+                    list(dict.fromkeys(error.expression for error in errors)),
+                    say,
+                ),
+            }
+            for id, errors in entries.items()
+        ]
+
+    def _shared_error(self, error: SharedError) -> Row:
+        return {
+            "label": self.parts.labels[error.answer],
+            "students": len(error.wrong),
+            "expression": as_typed(error.expression),
+            "examples": [
+                self._student(each.student)
+                | {
+                    "typed": as_typed(each.student.paper.marks[error.answer].typed),
+                    "key": brief(each.key, self.setter.mark),
+                }
+                for each in error.wrong[:MOST_EXAMPLES]
+            ],
+        }
+
+    def _copying(self, one: MarkedStudent) -> Row:
+        assert one.copying
+        return self._student(one) | {
+            "variant": one.copying.variant,
+            "holders": [self._student(self._by_id[id]) for id in one.copying.students],
+            "agreeing": one.copying.agreeing,
+            "answered": one.copying.answered,
+            "labels": [self.parts.labels[id] for id in one.copying.answers],
+        }
+
+    def _reviews(self) -> Iterator[Row]:
+        say = self.setter.say
+        for one in self.marked.students:
+            for submission, boxes in open_attempts(one):
+                if doubt := submission.code_doubt:
+                    reason = say(f"review.{doubt.reason}")
+                    if doubt.likeliest:
+                        reason += " " + say("report.likeliest", code=doubt.likeliest)
+                    rows = [(say("report.variant"), doubt.typed, reason)]
+                else:
+                    rows = [
+                        (self.parts.labels[id], mark.typed, self._why_open(mark))
+                        for id, mark in boxes
+                    ]
+                for label, typed, reason in rows:
+                    details = {"label": label, "typed": as_typed(typed), "reason": reason}
+                    yield self._student(one) | details
+
+    def _why_open(self, mark: Mark) -> Markup:
+        """In words to the instructor, where there are any; else as the student is told."""
+        key = f"report.review.{mark.reason}"
+        has_own = key in self.setter.catalogue.texts
+        return self.setter.say(key) if has_own else review_reason(mark, self.setter)
+
+    def _student(self, one: MarkedStudent) -> Row:
+        return _named(one.student, one.submission.identities.get("name")) | {
+            "page": quote(one.page),
+            "points": self.setter.points(one.paper.points),
+            "is_open": any(open_attempts(one)),
+        }
+
+    @cached_property
+    def _by_id(self) -> dict[str, MarkedStudent]:
+        return {one.student: one for one in self.marked.students}
+
+    def _decimal(self, number: float) -> str:
+        return f"{number:z.2f}".replace(".", self.setter.mark).replace("-", "−")
+
+
+def _named(student: str, name: str | None) -> Row:
+    return {"id": as_typed(student), "name": as_typed(name or "")}

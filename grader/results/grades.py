@@ -35,9 +35,9 @@ def _rows(marked: MarkedClass) -> Iterator[list[str | Decimal]]:
             Decimal(len(open_answers(student))),
             *(shown_points(paper.marks[name].points) for name in marked.answer_ids),
         ]
-    for student, own in absent.items():
+    for absentee, own in absent.items():
         no_marks = [""] * (len(TOTALS) + len(marked.answer_ids))
-        yield [student, *(own.get(name, "") for name in details), *no_marks]
+        yield [absentee, *(own.get(name, "") for name in details), *no_marks]
 
 
 def _details(submission: Submission) -> dict[str, str]:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from grader.marking.marks import Mark, Ruling
 from grader.problems import Problems, did_you_mean, refusal
 from grader.results.record import MarkedClass, exact_points, shown_points
-from grader.results.rulings import Case, Rulings, decides, variant_row
+from grader.results.rulings import VARIANT, Case, Rulings, decides
 from grader.results.statistics import open_attempts
 from grader.results.submissions import EVERYONE
 from grader.sheets.reading import read_tables
@@ -82,14 +82,14 @@ def write_review(
 
 def _open_codes(marked: MarkedClass) -> dict[Case, _Waiting]:
     """One row settles a whole paper."""
-    cases, row = {}, variant_row(marked.answer_ids)
+    cases = {}
     for student in marked.students:
         for submission, _ in open_attempts(student):
             if doubt := submission.code_doubt:
                 why = f"{CODE_TROUBLES[doubt.reason]}: put the right one under read_as"
                 if doubt.likeliest:
                     why += f". Likeliest is {doubt.likeliest}, where {doubt.agreeing} are right"
-                case = Case.of(student.student, row, doubt.typed)
+                case = Case.of(student.student, VARIANT, doubt.typed)
                 cases[case] = _Waiting(why, likeliest=doubt.likeliest or "")
     return cases
 
@@ -182,7 +182,7 @@ def _fields(table: Table) -> Iterator[dict[str, str]]:
 
 
 def _check_new(case: Case, answers: Collection[str], students: Collection[str] | None) -> None:
-    if case.answer not in answers and case.answer != variant_row(answers):
+    if case.answer not in answers and case.answer != VARIANT:
         remedy = did_you_mean(case.answer, answers, f"The answers are: {', '.join(answers)}.")
         raise refusal(f"There is no answer `{case.answer}` to rule on.", remedy)
     otherwise = "Write a student's id, or `*` for everyone who typed that."

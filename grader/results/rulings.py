@@ -1,6 +1,6 @@
 """The instructor's rulings, and which of them applies to a box."""
 
-from collections.abc import Container, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -60,9 +60,9 @@ class Rulings:
                 ruled[answer] = Ruling(deciding.read_as, deciding.points, note)
         return ruled
 
-    def on_variant(self, submission: Submission, row: str) -> Case | None:
-        """The ruling that says which variant this is. `row` is what the sheet calls that."""
-        own = Case.of(submission.student, row, submission.variant or "")
+    def on_variant(self, submission: Submission) -> Case | None:
+        """The ruling that says which variant this is."""
+        own = Case.of(submission.student, VARIANT, submission.variant or "")
         cases = [case for case in _widening(own) if case in self.made]
         self.used.update(cases)
         return next((case for case in cases if self.made[case].read_as), None)
@@ -112,10 +112,6 @@ class Rulings:
         cases += [] if shared in limited else [shared]
         # A note alone decides nothing, so it does not hide a ruling that does.
         return sorted((c for c in cases if c in self.made), key=lambda c: not decides(self.made[c]))
-
-
-def variant_row(answer_ids: Container[str]) -> str:
-    return f"{VARIANT} code" if VARIANT in answer_ids else VARIANT
 
 
 def _widening(own: Case) -> tuple[Case, ...]:

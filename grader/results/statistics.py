@@ -4,20 +4,24 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from grader.marking.marks import Mark, NamedMistake, Verdict
+from grader.marking.marks import Mark, NamedMistake, Paper, Verdict
 from grader.results.record import MarkedClass, MarkedStudent, Submission
 from grader.stats.rationals import ZERO, Rational
 
 
 @dataclass(frozen=True)
 class AnswerStatistics:
-    """`unexplained` are the wrong answers that no known mistake gives, the commonest first."""
+    """`mean` is of the settled marks, and None if all are open.
+
+    `missed` students lost points here, and for `first_missed` of them it was the first place.
+    """
 
     id: str
-    mean: Rational
+    mean: Rational | None
     max_points: Rational
     verdicts: Counter[Verdict]
-    unexplained: list[tuple[str, int]]
+    missed: int
+    first_missed: int
 
 
 @dataclass(frozen=True)
@@ -64,6 +68,7 @@ def class_statistics(marked: MarkedClass) -> ClassStatistics:
     totals = sorted(paper.points for paper in papers)
     waiting = [len(open_answers(student)) for student in marked.students]
     boxes = {name: [paper.marks[name] for paper in papers] for name in marked.answer_ids}
+    firsts = Counter(map(_first_missed, papers))
     mistakes = [found for name, marks in boxes.items() for found in _mistakes(name, marks)]
     return ClassStatistics(
         students=len(papers),
@@ -71,23 +76,30 @@ def class_statistics(marked: MarkedClass) -> ClassStatistics:
         median=_mean(totals[(len(totals) - 1) // 2 : len(totals) // 2 + 1]),
         max_points=max((one.paper.max_points for one in marked.students), default=ZERO),
         totals=dict(Counter(totals)),
-        answers=[_answer_statistics(name, marks) for name, marks in boxes.items()],
+        answers=[_answer_statistics(name, marks, firsts[name]) for name, marks in boxes.items()],
         mistakes=sorted(mistakes, key=lambda found: -found.students),
         open_reviews=sum(waiting),
         students_in_review=sum(map(bool, waiting)),
     )
 
 
-def _answer_statistics(answer: str, marks: list[Mark]) -> AnswerStatistics:
-    unexplained = Counter(
-        mark.typed for mark in marks if mark.verdict is Verdict.WRONG and not mark.mistakes
-    )
+def _first_missed(paper: Paper) -> str | None:
+    """Unknown where an open answer comes before it."""
+    for name, mark in paper.marks.items():
+        if mark.points < mark.max_points:
+            return None if awaits_review(mark) else name
+    return None
+
+
+def _answer_statistics(answer: str, marks: list[Mark], first_missed: int) -> AnswerStatistics:
+    settled = [mark for mark in marks if not awaits_review(mark)]
     return AnswerStatistics(
         id=answer,
-        mean=_mean([mark.points for mark in marks]),
+        mean=_mean([mark.points for mark in settled]) if settled else None,
         max_points=max((mark.max_points for mark in marks), default=ZERO),
         verdicts=Counter(mark.verdict for mark in marks),
-        unexplained=unexplained.most_common(),
+        missed=sum(mark.points < mark.max_points for mark in settled),
+        first_missed=first_missed,
     )
 
 

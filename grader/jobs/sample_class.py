@@ -1,0 +1,198 @@
+"""A simulated class for any exercise or quiz. Nobody in it is real, and their ids say so."""
+
+import csv
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import chain
+from pathlib import Path
+from random import Random
+from typing import Any
+
+from grader.exercise.model import Answer, Exercise
+from grader.exercise.version import Version
+from grader.marking.boxes import boxes
+from grader.marking.diagnosis import suspects, values_of
+from grader.marking.plans import Written, plans
+from grader.marking.precision import Closeness, closeness
+from grader.messages import catalogue
+from grader.notation.reading import read
+from grader.notation.readings import Unreadable
+from grader.notation.writing import plain, rounded
+from grader.quantities.choices import Selecting
+from grader.quantities.graph import Quantity
+from grader.quiz.record import Quiz
+from grader.sheets.saving import whole_file
+from grader.stats.numbers import Number, as_rational, as_whole
+from grader.stats.rationals import ONE, Rational, magnitude, round_half_up, unit
+from grader.stats.values import Formula, Selection, Value, is_exact, parts, with_parts
+
+COPIER_EVERY = 40  # students; the first of them is the seventh
+FIRST_COPIER = 6
+MOST_ERRORS = 4.0  # that the weakest students make on a paper, on average
+BLANK, KNOWN_MISTAKE = 0.12, 0.6  # shares of the errors; the rest are slips
+SHARED_ERROR = 0.3  # of those still on course, who halve the last number asked for
+COARSE, HEDGED = 0.04, 0.005  # of the answers: rounded too far, and two values in one box
+LONG_NUMBER = re.compile(r"/\d{3}|\d{7}")
+FULL_WIDTH = str.maketrans("0123456789-/.", "０１２３４５６７８９－／．")
+
+
+@dataclass(frozen=True)
+class SamplePaper:
+    """`errors` are the answers that were made wrong, left out, coarse or unclear on purpose."""
+
+    student: str
+    variant: str | None
+    typed: dict[str, str]
+    errors: tuple[str, ...] = ()
+    copied_from: str | None = None  # a variant's code
+
+
+def sample_ids(count: int) -> list[str]:
+    return [f"sample-{number:0{max(2, len(str(count)))}}" for number in range(1, count + 1)]
+
+
+def simulate_class(
+    source: Quiz | Exercise, count: int, seed: int = 0, *, copiers: bool = True
+) -> Iterator[SamplePaper]:
+    """Variants are dealt in turn. A student whose variant is on a roster has the roster's id."""
+    random = Random(seed)
+    written = Version(source.exercise if isinstance(source, Quiz) else source)
+    neighbour = None
+    for at, student in enumerate(sample_ids(count)):
+        version = written
+        if isinstance(source, Quiz):
+            variant = source.variants[at % len(source.variants)]
+            version = source.version(variant.code)
+            student = variant.student.id if variant.student else student
+        is_tempted = copiers and at % COPIER_EVERY == FIRST_COPIER
+        if is_tempted and neighbour and neighbour.numbers != version.numbers:
+            answers = version.exercise.answers
+            typed = {id: _spelt(neighbour.key(id), answers[id], version, random) for id in answers}
+            yield SamplePaper(student, version.code, typed, copied_from=neighbour.code)
+        else:
+            yield _own_work(student, version, random)
+        neighbour = version
+
+
+def write_sample_class(path: Path, source: Quiz | Exercise, count: int, seed: int = 0) -> None:
+    """A class file, as CSV. It is for marking, so its answers stand just as they were typed."""
+    ids = (source.exercise if isinstance(source, Quiz) else source).answers
+    with whole_file(path) as draft, draft.open("w", encoding="utf-8-sig", newline="") as file:
+        rows = (
+            [paper.student, paper.variant or "", *paper.typed.values()]
+            for paper in simulate_class(source, count, seed)
+        )
+        csv.writer(file).writerows(chain([["student", "variant", *ids]], rows))
+
+
+def _own_work(student: str, version: Version, random: Random) -> SamplePaper:
+    answers = version.exercise.answers
+    weakness = random.random() ** 2
+    error_rate = min(0.6, weakness * MOST_ERRORS / len(answers))
+    last_number = [id for id in answers if isinstance(version.key(id), Number)][-1:]
+    halves = random.random() < SHARED_ERROR
+    done: dict[Quantity, Any] = {}
+    typed, errors = dict.fromkeys(answers, ""), []
+    for id, answer in answers.items():
+        value = right = _carried(answer, done, version)
+        on_course = right == version.key(id)
+        if id in last_number and isinstance(right, Number) and on_course and halves:
+            value = right / 2
+        elif random.random() < error_rate:
+            if (kind := random.random()) < BLANK:
+                errors.append(id)
+                continue
+            is_known = kind < BLANK + KNOWN_MISTAKE and on_course
+            mistaken = _known_mistake(answer, version, random) if is_known else None
+            value = _slip(answer, right, random) if mistaken is None else mistaken
+        done |= dict.fromkeys(version.twins(answer.quantity), value)
+        typed[id] = proper = _spelt(value, answer, version, random)
+        if isinstance(value, Number):
+            typed[id] = _careless(value, proper, random)
+        errors += [id] * (value != right or typed[id] != proper)
+    return SamplePaper(student, version.code, typed, tuple(errors))
+
+
+def _carried(answer: Answer, done: dict[Quantity, Any], version: Version) -> Value:
+    """What the answer is to someone who trusts their own earlier ones."""
+    key, above = version.values, frozenset(done).difference(version.twins(answer.quantity))
+    own = frozenset(each for each in above if done[each] != key.if_defined(each))
+    ways = plans(answer.quantity, Written(above, own, above, own), key.footing) if own else ()
+    for plan in sorted(ways, key=lambda plan: -len(own.intersection(plan.reads))):
+        value: Value | None = plan.run({each: done[each] for each in own}, key)
+        if value is not None and not plan.unless_zero:
+            return value
+    return version.key(answer.id)
+
+
+def _known_mistake(answer: Answer, version: Version, random: Random) -> Value | None:
+    """Those that are listed first are made most, but a lost sign is nobody's favourite."""
+    known = sorted(suspects(version.exercise, answer), key=lambda each: each.id == "sign")
+    if not known:
+        return None
+    (suspect,) = random.choices(known, [0.4**at for at in range(len(known))])
+    values = values_of(suspect, answer, version.values)
+    return next((value for value in values if value != version.key(answer.id)), None)
+
+
+def _slip(answer: Answer, value: Value, random: Random) -> Value:
+    if isinstance(value, Selection):
+        offered = answer.quantity.offered if isinstance(answer.quantity, Selecting) else ()
+        others = [name for name in offered if name not in value.names]
+        return Selection((random.choice(others),), value.single) if others else value
+    if not parts(value):
+        return value
+    part, number = random.choice(list(parts(value).items()))
+    size = magnitude(as_rational(number)) if number else 0
+    step = unit(random.randint(0, 1) - size)
+    step = max(step, ONE) if as_whole(number) is not None else step
+    return with_parts(value, {part: number + step * random.choice((-4, -3, -2, -1, 1, 2, 3, 4))})
+
+
+def _spelt(value: Value, answer: Answer, version: Version, random: Random) -> str:
+    """One of the ways in which people write it, checked to be that value still."""
+    language = version.exercise.language
+    mark = catalogue(language).decimal_mark
+    full = plain(value, mark, decimal=random.random() < 0.5)
+    if isinstance(value, Formula) and LONG_NUMBER.search(full):
+        short = plain(_to_four_figures(value), mark, decimal=True)
+        full = short if _reads_as(short, value, answer, version) else full
+    if not isinstance(value, Number):
+        return full.replace(" ", "") if "=" in full and random.random() < 0.5 else full
+    is_long = len(full) > 7 or not is_exact(value) or answer.must_be_worked_out
+    if is_long or random.random() < 0.3:
+        shorter = (rounded(value, mark, figures) for figures in range(random.randint(3, 4), 12))
+        full = next((text for text in shorter if _reads_as(text, value, answer, version)), full)
+    dressed = random.choice(
+        [
+            *[full] * 6,
+            full.replace("-", "−"),
+            f"{answer.id} = {full}",
+            f"{full} {answer.units[-1]}" if answer.units else full,
+            full.translate(FULL_WIDTH) if language == "ja" else full,
+        ]
+    )
+    return dressed if dressed == full or _reads_as(dressed, value, answer, version) else full
+
+
+def _to_four_figures(value: Value) -> Value:
+    numbers = {part: as_rational(number) for part, number in parts(value).items() if number}
+    return with_parts(
+        value, {part: round_half_up(each, 3 - magnitude(each)) for part, each in numbers.items()}
+    )
+
+
+def _careless(value: Number, proper: str, random: Random) -> str:
+    chance = random.random()
+    if chance < HEDGED:
+        return f"{rounded(value, figures=3)} or {rounded(value + Rational(1), figures=3)}"
+    is_fraction = as_whole(value) is None
+    return rounded(value, figures=2) if is_fraction and chance < COARSE else proper
+
+
+def _reads_as(text: str, value: Value, answer: Answer, version: Version) -> bool:
+    readings = read(text, boxes(version.exercise)[answer.id])
+    return not isinstance(readings, Unreadable) and any(
+        closeness(each.value, value, answer.precision) is Closeness.MATCH for each in readings
+    )

@@ -1,0 +1,167 @@
+"""Wrong answers that many share and no known mistake explains: one value, or one rule."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from math import ceil, comb
+
+from grader.exercise.model import Answer
+from grader.exercise.version import Version
+from grader.marking.marks import Mark, Verdict
+from grader.marking.precision import Closeness, closeness
+from grader.notation.writing import exact_text
+from grader.results.error_rules import Figures, Rule, rules_for, rules_through, sheet_quantities
+from grader.results.keys import QuizKeys, near
+from grader.results.record import MarkedStudent
+from grader.stats.numbers import Number
+from grader.stats.rationals import Rational
+from grader.stats.values import Formula, Selection, Value
+
+LEAST_STUDENTS = 3
+LEAST_SHARE = 0.01  # of the class
+MOST_FOR_AN_ANSWER = 3
+SEARCHED = 120  # wrong answers in which rules are sought; those found are then counted in all
+FALSE_ALARMS = 0.01  # for one answer, over all the rules tried
+NEAR_MISS = 0.2  # the chance that a slip lands on one given neighbour of the key
+ROUGHLY = 0.01
+
+
+@dataclass(frozen=True)
+class WrongAnswer:
+    student: MarkedStudent
+    value: Value
+    key: Value
+
+    @property
+    def code(self) -> str:
+        return self.student.submission.variant or ""
+
+
+@dataclass(frozen=True)
+class SharedError:
+    """`expression` gives these wrong answers, and may stand as a mistake's `is`."""
+
+    answer: str
+    expression: str
+    wrong: tuple[WrongAnswer, ...]
+
+
+def shared_errors(
+    students: Sequence[MarkedStudent], keys: QuizKeys, version_of: Callable[[str], Version]
+) -> list[SharedError]:
+    """The commonest first."""
+    exercise = version_of("").exercise
+    quantities = sheet_quantities(exercise)
+
+    @lru_cache(maxsize=1024)
+    def figures(code: str) -> Figures:
+        values = version_of(code).values
+        own = {text: values.if_defined(quantity) for text, quantity in quantities.items()}
+        return {text: own[text] for text in own if own[text] is not None} | {**keys.by_code[code]}
+
+    least, found = max(LEAST_STUDENTS, ceil(LEAST_SHARE * len(students))), list[SharedError]()
+    for id, answer in exercise.answers.items():
+        wrong = [
+            WrongAnswer(one, mark.read, keys.by_code[one.submission.variant or ""][id])
+            for one in students
+            if (mark := one.paper.marks[id]).read is not None
+            if _is_unexplained(mark) and not one.copying
+        ]
+        if len(wrong) >= least and isinstance(wrong[0].key, Number):
+            rules = rules_for(answer, exercise, quantities)
+            found += _Search(answer, figures, least).errors(wrong, rules)
+        else:
+            found += _same_values(id, wrong, least)
+    return sorted(found, key=lambda error: -len(error.wrong))
+
+
+def _is_unexplained(mark: Mark) -> bool:
+    overruled = mark.ruling is not None and mark.ruling.points is not None
+    return mark.verdict is Verdict.WRONG and not mark.mistakes and not overruled
+
+
+def _same_values(answer: str, wrong: list[WrongAnswer], least: int) -> Iterator[SharedError]:
+    alike: dict[str, list[WrongAnswer]] = {}
+    for each in wrong:
+        if isinstance(each.value, Formula | Selection) and (text := exact_text(each.value)):
+            alike.setdefault(text, []).append(each)
+    for text in sorted(alike, key=lambda text: -len(alike[text]))[:MOST_FOR_AN_ANSWER]:
+        if len(alike[text]) >= least:
+            yield SharedError(answer, text, tuple(alike[text]))
+
+
+@dataclass(frozen=True)
+class _Search:
+    answer: Answer
+    figures: Callable[[str], Figures]
+    least: int
+
+    def errors(self, wrong: list[WrongAnswer], rules: list[Rule]) -> Iterator[SharedError]:
+        """The rule that explains most, then the best for those that it leaves, and so on."""
+        wrong.sort(key=lambda each: each.code)
+        sample = wrong[:: ceil(len(wrong) / SEARCHED)]
+        rules = rules + self._fitted_rules(sample)
+        hits = [{at for at, each in enumerate(sample) if self._gives(rule, each)} for rule in rules]
+        for _ in range(MOST_FOR_AN_ANSWER):
+            ranked = sorted(zip(rules, hits, strict=True), key=lambda pair: -len(pair[1]))
+            best = next(
+                (pair for pair in ranked if self._is_shared(*pair, sample, len(rules))), None
+            )
+            if best is None:
+                return
+            rule, explained = best
+            hits = [each - explained for each in hits]
+            given = [self._gives(rule, each) for each in wrong]
+            if sum(given) >= self.least:
+                own = tuple(each for each, is_given in zip(wrong, given, strict=True) if is_given)
+                yield SharedError(self.answer.id, rule.expression, own)
+            wrong = [each for each, is_given in zip(wrong, given, strict=True) if not is_given]
+
+    def _fitted_rules(self, sample: list[WrongAnswer]) -> list[Rule]:
+        rules = [
+            rule
+            for each in sample
+            if isinstance(each.value, Rational) and isinstance(each.key, Number)
+            if exact_text(each.value) and exact_text(each.key) != exact_text(each.value)
+            for rule in rules_through(self.answer, each.value, each.key)
+        ]
+        counts = Counter(rule.expression for rule in rules)
+        return list({one.expression: one for one in rules if counts[one.expression] > 1}.values())
+
+    def _gives(self, rule: Rule, wrong: WrongAnswer) -> bool:
+        """Just as marking would find it, were the rule a known mistake."""
+        value = rule.value(self.figures(wrong.code))
+        if value is None or value == wrong.key or not isinstance(wrong.value, Number):
+            return False
+        precision, written = self.answer.precision, near(wrong.value)
+        if precision.rule == "default" and abs(near(value) - written) > ROUGHLY * (
+            1 + abs(written)
+        ):
+            return False
+        return closeness(wrong.value, value, precision, unfriendly=True) is Closeness.MATCH
+
+    def _is_shared(self, rule: Rule, hits: set[int], sample: list[WrongAnswer], tried: int) -> bool:
+        """One value on one sheet is a fact. Of many rules tried, some fit a few slips by chance."""
+        if len(hits) < LEAST_STUDENTS:
+            return False
+        if len({sample[at].key for at in hits}) == 1 and len({each.key for each in sample}) == 1:
+            return True
+        chances = [self._chance(rule, each) for each in sample]
+        chance = max(sum(chances) / len(sample), 1e-9)
+        tail = sum(
+            comb(len(sample), count) * chance**count * (1 - chance) ** (len(sample) - count)
+            for count in range(len(hits), len(sample) + 1)
+        )
+        return tail * tried <= FALSE_ALARMS
+
+    def _chance(self, rule: Rule, wrong: WrongAnswer) -> float:
+        """That a slip lands on the rule's value: less, the more steps that is from the key."""
+        value = rule.value(self.figures(wrong.code))
+        if value is None or value == wrong.key or not isinstance(wrong.key, Number):
+            return 0
+        gap = abs(near(value - wrong.key))
+        step = ROUGHLY * abs(near(wrong.key))
+        if isinstance(wrong.key, Rational) and wrong.key.denominator <= 100:
+            step = 1 / int(wrong.key.denominator)
+        return NEAR_MISS * step / gap if gap > step else NEAR_MISS
