@@ -1,0 +1,94 @@
+"""One student's answers, and their marks."""
+
+from collections.abc import Callable, Collection, Iterator, Mapping
+from dataclasses import dataclass
+from math import isnan
+from typing import Literal, TypeAlias
+
+from grader.jobs.api.errors import public_errors
+from grader.jobs.api.notebook import framed, listing
+from grader.marking.marks import Paper
+from grader.notation.writing import plain
+from grader.problems import Problems, did_you_mean
+from grader.stats.numbers import as_float
+
+Verdict: TypeAlias = Literal["blank", "review", "correct", "follow_through", "imprecise", "wrong"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Mark:
+    """`read` is how `typed` was understood; `mistakes` are the ids of those that give it."""
+
+    typed: str
+    read: str | None
+    verdict: Verdict
+    points: float
+    max_points: float
+    mistakes: tuple[str, ...]
+
+
+class MarkedPaper(Mapping[str, Mark]):
+    """The mark of each answer, by id. From `Exercise.mark` and `grade_class`."""
+
+    def __init__(self, _paper: Paper, _title: str, _page: Callable[[], str]) -> None:
+        self._paper, self._title, self._page = _paper, _title, _page
+
+    @property
+    def points(self) -> float:
+        return as_float(self._paper.points)
+
+    @property
+    def max_points(self) -> float:
+        return as_float(self._paper.max_points)
+
+    def __getitem__(self, id: str) -> Mark:
+        mark = self._paper.marks[id]
+        return Mark(
+            typed=mark.typed,
+            read=None if mark.read is None else plain(mark.read),
+            verdict=mark.verdict.value,
+            points=as_float(mark.points),
+            max_points=as_float(mark.max_points),
+            mistakes=tuple(mistake.id for mistake in mark.mistakes),
+        )
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._paper.marks)
+
+    def __len__(self) -> int:
+        return len(self._paper.marks)
+
+    def html(self) -> str:
+        """The student's feedback as a web page that needs no other file."""
+        with public_errors():
+            return self._page()
+
+    def __repr__(self) -> str:
+        rows = [
+            (id, repr(m.typed), m.verdict, f"{m.points:g}/{m.max_points:g}", ", ".join(m.mistakes))
+            for id, m in self.items()
+        ]
+        return listing(f"{self.points:g} of {self.max_points:g} points on {self._title!r}", rows)
+
+    def _repr_html_(self) -> str:
+        return framed(self.html(), self._title, repr(self))
+
+
+def as_typed_in(answers: Mapping[str, object], ids: Collection[str]) -> dict[str, str]:
+    """A misspelt id is refused: it would otherwise cost the student an answer."""
+    problems, typed = Problems(), {}
+    for id, answer in answers.items():
+        if id not in ids:
+            remedy = did_you_mean(str(id), ids, f"The answers are {', '.join(ids)}.")
+            problems.add(None, f"There is no answer `{id}`.", remedy)
+        typed[id] = _text(answer)
+    problems.raise_any()
+    return typed
+
+
+def _text(answer: object) -> str:
+    if answer is None or (isinstance(answer, float) and isnan(answer)):
+        return ""
+    if isinstance(answer, list | tuple | set | frozenset):
+        return "; ".join(map(str, answer)) or "none"
+    return str(answer)

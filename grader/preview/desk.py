@@ -1,0 +1,167 @@
+"""What the page asks for. The page holds all that was typed and chosen; this holds the exercise."""
+
+import logging
+import secrets
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from threading import Lock
+from typing import Any, TypeAlias
+
+from pydantic import BaseModel, Field
+
+from grader.exercise.keys import keys_as_json
+from grader.exercise.loading import load_exercise
+from grader.exercise.version import Version
+from grader.jobs.screen import screen_sheet
+from grader.jobs.variants import drawer_for
+from grader.marking.marks import Verdict
+from grader.marking.paper import mark_paper
+from grader.messages import catalogue
+from grader.notation.writing import plain
+from grader.preview.excerpts import problems_html
+from grader.preview.watching import Watcher
+from grader.problems import InputError, Place, Problem, refusal
+from grader.prose.plain_text import to_plain
+from grader.quiz.data_files import handout_csv
+from grader.quiz.drawing import Drawer
+from grader.render.answer_card import answer_card
+from grader.render.feedback import FeedbackPages
+from grader.render.question_sheet import handout_name
+from grader.render.solution import solution_page
+from grader.render.typesetter import typesetter
+from grader.render.version_parts import VersionParts, parts_of
+
+MOST_VARIANTS = 200  # each save draws again all up to the one that is shown
+
+Reply: TypeAlias = dict[str, Any]
+
+_log = logging.getLogger(__name__)
+
+
+class Request(BaseModel):
+    """Variant 0 has the written numbers."""
+
+    variant: int = Field(default=0, ge=0)
+    typed: dict[str, str] = {}
+
+
+class _Versions:
+    """The written numbers, then variants, drawn as they are asked for."""
+
+    def __init__(self, written: Version, seed: str) -> None:
+        self._drawn, self._seed = [written], seed
+        self._drawer: Drawer | None = None
+        self._why_no_more: tuple[Problem, ...] = ()
+
+    def nearest(self, wanted: int) -> tuple[int, Version, tuple[Problem, ...]]:
+        """That variant, or the last before it with the reason why there is no other."""
+        while len(self._drawn) <= wanted and not self._why_no_more:
+            try:
+                self._draw()
+            except InputError as error:
+                self._why_no_more = error.problems
+        number = min(wanted, len(self._drawn) - 1)
+        return number, self._drawn[number], self._why_no_more if number < wanted else ()
+
+    def _draw(self) -> None:
+        if len(self._drawn) > MOST_VARIANTS:
+            what = f"A preview shows {MOST_VARIANTS} variants."
+            raise refusal(what, "`grader quiz` draws more.")
+        self._drawer = self._drawer or drawer_for(self._drawn[0].exercise, self._seed)
+        self._drawn += self._drawer.draw(len(self._drawn))
+
+
+class Desk:
+    def __init__(self, path: Path, data: Path | None, templates: Path | None) -> None:
+        self.path, self._data, self._templates = path, data, templates
+        self._watcher = Watcher(path, data, templates)
+        # One seed for the whole run, so that mending a word leaves a variant's numbers alone.
+        self._seed = secrets.token_hex(12)
+        self._revision = ""
+        self._versions: _Versions | None = None
+        self._lock = Lock()
+        self.services: dict[str, Callable[[Request], Reply]] = {
+            "/revision": lambda _: {},
+            "/show": self._show,
+            "/mark": self._mark,
+            "/data": self._handout,
+        }
+
+    def answer(self, service: str, request: Request) -> Reply:
+        """Whatever is in the files, this does not raise: the reply then has `problems`."""
+        with self._lock:
+            try:
+                self._notice_saves()
+                reply = self.services[service](request)
+            except Exception as error:
+                reply = {"problems": self._shown(self._problems_of(error))}
+            return reply | {"revision": self._revision}
+
+    def _notice_saves(self) -> None:
+        if self._watcher.has_changed():
+            self._revision, self._versions = secrets.token_hex(8), None
+            if self._templates:
+                typesetter.cache_clear()
+                catalogue.cache_clear()
+
+    def _version(self, wanted: int) -> tuple[int, Version, tuple[Problem, ...]]:
+        if self._versions is None:
+            self._versions = _Versions(Version(load_exercise(self.path, self._data)), self._seed)
+        return self._versions.nearest(wanted)
+
+    def _parts(self, version: Version) -> VersionParts:
+        return parts_of(version, typesetter(version.exercise.language, self._templates))
+
+    def _show(self, request: Request) -> Reply:
+        number, version, why_not = self._version(request.variant)
+        parts, keys = self._parts(version), keys_as_json(version)
+        return {
+            "variant": number,
+            "no_variant": self._shown(why_not) if why_not else None,
+            "title": parts.plain_title,
+            "language": version.exercise.language,
+            "sheet": screen_sheet(version, self._templates),
+            "solution": solution_page(version, self._templates),
+            "data_file": handout_name(version),
+            "boxes": [
+                {
+                    "id": id,
+                    "label": to_plain(parts.texts.label(answer), inline=True),
+                    "key": keys[id]["exact"] or plain(version.key(id), parts.setter.mark),
+                }
+                for id, answer in version.exercise.answers.items()
+            ],
+        }
+
+    def _mark(self, request: Request) -> Reply:
+        version = self._version(request.variant)[1]
+        parts, paper = self._parts(version), mark_paper(version, request.typed)
+        return {
+            "points": parts.setter.points(paper.points),
+            "max_points": parts.setter.points(paper.max_points),
+            "feedback": FeedbackPages(self._templates).body(version, paper, ""),
+            "cards": {
+                id: answer_card(parts, version.exercise.answers[id], mark, False)
+                for id, mark in paper.marks.items()
+                if mark.verdict is not Verdict.BLANK
+            },
+        }
+
+    def _handout(self, request: Request) -> Reply:
+        return {"csv": handout_csv(self._version(request.variant)[1]).decode()}
+
+    def _problems_of(self, error: Exception) -> tuple[Problem, ...]:
+        if isinstance(error, InputError):
+            return error.problems
+        if isinstance(error, OSError):
+            place = Place(str(error.filename or self.path))
+            return (Problem(place, f"{error.strerror or error}."),)
+        _log.error("The preview failed", exc_info=error)
+        what = f"This is a fault in grader, not in your file: {error!r}."
+        return (Problem(None, what, "The terminal has the details; please report them."),)
+
+    def _shown(self, problems: tuple[Problem, ...]) -> str:
+        with suppress(OSError, ValueError, RuntimeError):  # a name that no file can have
+            return problems_html(problems, self._watcher.files)
+        return problems_html(problems, ())

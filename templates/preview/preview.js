@@ -1,0 +1,211 @@
+const POLL_MS = 250;
+const TYPING_MS = 250;
+
+const $ = (id) => document.getElementById(id);
+const tabs = [...document.querySelectorAll("[role=tab]")];
+const inputs = () => [...$("sheet").querySelectorAll("input.box")];
+const viewOf = (tab) => tab.getAttribute("aria-controls");
+
+// `typed` is by variant and then by answer id, so that each sheet keeps its own answers.
+const state = JSON.parse(sessionStorage.getItem("preview")) ?? { view: "sheet", variant: 0, typed: {} };
+const remember = () => sessionStorage.setItem("preview", JSON.stringify(state));
+const typed = () => new Map(state.typed[state.variant] ?? []);
+const scrolled = new Map();
+let shown = null;
+let revision = null;
+let isBroken = false;
+let typing = null;
+
+// One thing at a time, so that a slow reply never overwrites a later one.
+let queue = Promise.resolve();
+function inTurn(task) {
+  queue = queue.then(task).catch((error) => {
+    if (error.cause !== "stopped") console.error(error);
+  });
+  return queue;
+}
+
+async function ask(service, request = {}) {
+  const response = await fetch(service, { method: "POST", body: JSON.stringify(request) }).catch(() => null);
+  $("stopped").hidden = response !== null;
+  if (!response) throw new Error(service, { cause: "stopped" });
+  return response.json();
+}
+
+function tell(id, html) {
+  $(id).hidden = !html;
+  $(id).querySelector("div").innerHTML = html ?? "";
+}
+
+function showProblems(problems) {
+  isBroken = Boolean(problems);
+  tell("problems", problems);
+  document.querySelector("main").classList.toggle("stale", isBroken);
+  if (isBroken) {
+    tell("no-variant", null);
+    $("score").textContent = "";
+    for (const card of $("sheet").querySelectorAll(".card")) card.replaceChildren();
+  }
+}
+
+// Replaces a view, and leaves what was unfolded, focused and selected as it was.
+function redraw(view, fill) {
+  const folds = () => [...view.querySelectorAll("details")];
+  const stops = () => [...view.querySelectorAll("a, summary")];
+  const unfolded = folds().map((fold) => fold.open);
+  const focused = document.activeElement;
+  const stop = stops().indexOf(focused);
+  const top = scrollY;
+  fill();
+  folds().forEach((fold, at) => (fold.open = unfolded[at] ?? fold.open));
+  if (!focused.isConnected) {
+    const box = inputs().find((input) => input.name === focused.name);
+    (box ?? stops()[stop])?.focus({ preventScroll: true });
+    box?.setSelectionRange(focused.selectionStart, focused.selectionEnd);
+  }
+  if (!view.hidden) scrollTo(0, top);
+}
+
+const parsed = (html) => new DOMParser().parseFromString(html, "text/html");
+const contentOf = (page) => (page.querySelector("main") ?? page.body).childNodes;
+
+// The printed sheet has an empty box for each answer, in order.
+function placeInputs(boxes) {
+  const blanks = [...$("sheet").querySelectorAll("span.box")];
+  const answers = typed();
+  boxes.forEach(({ id, label }, at) => {
+    const input = Object.assign(document.createElement("input"), {
+      className: "box", name: id, title: id, ariaLabel: label, value: answers.get(id) ?? "",
+      autocomplete: "off", spellcheck: false, maxLength: 2000,
+    });
+    const card = Object.assign(document.createElement("div"), { className: "card", id: `card-${id}` });
+    input.setAttribute("aria-describedby", card.id);
+    if (blanks.length === boxes.length) {
+      blanks[at].replaceWith(input);
+      (input.closest(".field, .cell") ?? input.parentElement).append(card);
+    } else {
+      // An instructor's own template has other boxes.
+      $("sheet").appendChild(document.createElement("div")).append(`${label} `, input, card);
+    }
+  });
+}
+
+function nameNumbers() {
+  const words = $("numbers").dataset;
+  $("numbers").textContent = !shown ? "" : shown.variant ? `${words.variant} ${shown.variant}` : words.written;
+  $("previous").ariaDisabled = $("written").ariaDisabled = String(!shown?.variant);
+}
+
+async function show(variant) {
+  const reply = await ask("/show", { variant });
+  revision = reply.revision;
+  if (reply.problems) return showProblems(reply.problems);
+  if (reply.variant === variant) state.variant = variant;
+  remember();
+  const marks = await ask("/mark", { variant: reply.variant, typed: Object.fromEntries(typed()) });
+  shown = reply;
+  showProblems(null);
+  tell("no-variant", reply.no_variant);
+  const sheet = parsed(reply.sheet);
+  $("page-style").textContent = [...sheet.head.querySelectorAll("style")].map((each) => each.textContent).join("\n");
+  document.title = reply.title;
+  document.body.lang = reply.language;
+  $("download").hidden = !reply.data_file;
+  nameNumbers();
+  redraw($("solution"), () => $("solution").replaceChildren(...contentOf(parsed(reply.solution))));
+  redraw($("sheet"), () => {
+    $("sheet").replaceChildren(...contentOf(sheet));
+    placeInputs(reply.boxes);
+    showMarks(marks);
+  });
+}
+
+function showMarks(marks) {
+  if (marks.problems) return showProblems(marks.problems);
+  const cards = new Map(Object.entries(marks.cards));
+  for (const { name } of inputs()) $(`card-${name}`).innerHTML = cards.get(name) ?? "";
+  redraw($("feedback"), () => ($("feedback").innerHTML = marks.feedback));
+  $("score").textContent = `${marks.points} / ${marks.max_points} ${$("score").dataset.unit}`;
+}
+
+async function mark() {
+  if (!shown) return;
+  if (isBroken) return show(state.variant);
+  const marks = await ask("/mark", { variant: shown.variant, typed: Object.fromEntries(typed()) });
+  if (marks.revision === revision) showMarks(marks);
+}
+
+function noteTyping(delay) {
+  // A box that a save has removed keeps its text, in case the next save brings it back.
+  state.typed[state.variant] = [...new Map([...typed(), ...inputs().map(({ name, value }) => [name, value])])];
+  remember();
+  clearTimeout(typing);
+  typing = setTimeout(() => inTurn(mark), delay);
+}
+
+function typeInAll(text) {
+  inputs().forEach((input, at) => (input.value = text(shown.boxes[at])));
+  noteTyping(0);
+}
+
+function goTo(pick) {
+  inTurn(async () => {
+    if (!shown) return;
+    $("numbers").textContent = $("numbers").dataset.drawing;
+    await show(Math.max(pick(shown.variant), 0)).finally(nameNumbers);
+  });
+}
+
+function openView(view) {
+  scrolled.set(state.view, scrollY);
+  state.view = view;
+  remember();
+  for (const tab of tabs) {
+    const isOpen = viewOf(tab) === view;
+    tab.ariaSelected = String(isOpen);
+    tab.tabIndex = isOpen ? 0 : -1;
+    $(viewOf(tab)).hidden = !isOpen;
+  }
+  scrollTo(0, scrolled.get(view) ?? 0);
+}
+
+async function download() {
+  const { csv, problems } = await ask("/data", { variant: shown.variant });
+  if (problems) return showProblems(problems);
+  const href = URL.createObjectURL(new Blob([csv], { type: "text/csv" }));
+  Object.assign(document.createElement("a"), { href, download: shown.data_file }).click();
+}
+
+async function poll() {
+  await inTurn(async () => {
+    if ((await ask("/revision")).revision !== revision) await show(state.variant);
+  });
+  setTimeout(poll, POLL_MS);
+}
+
+tabs.forEach((tab, at) => {
+  tab.onclick = () => openView(viewOf(tab));
+  tab.onkeydown = (event) => {
+    const to = { ArrowLeft: at - 1, ArrowRight: at + 1, Home: 0, End: -1 }[event.key];
+    if (to === undefined || event.altKey || event.metaKey) return;
+    event.preventDefault();
+    const next = tabs.at(to % tabs.length);
+    next.focus();
+    next.click();
+  };
+});
+$("another").onclick = () => goTo((variant) => variant + 1);
+$("previous").onclick = () => goTo((variant) => variant - 1);
+$("written").onclick = () => goTo(() => 0);
+$("download").onclick = () => inTurn(download);
+$("fill").onclick = () => inTurn(() => typeInAll((box) => box.key));
+$("clear").onclick = () => inTurn(() => typeInAll(() => ""));
+$("sheet").oninput = () => noteTyping(TYPING_MS);
+$("sheet").onkeydown = (event) => {
+  // In a Japanese input method, Enter first confirms the characters.
+  if (event.key !== "Enter" || event.isComposing || !event.target.matches("input")) return;
+  noteTyping(0);
+  inputs()[inputs().indexOf(event.target) + 1]?.focus();
+};
+openView(state.view);
+poll();

@@ -1,0 +1,20 @@
+from contextlib import ExitStack
+from threading import Thread
+
+import pytest
+
+from grader.preview.desk import Desk
+from grader.preview.server import PreviewServer
+
+
+@pytest.fixture
+def serve():
+    with ExitStack() as running:
+
+        def start(path, data=None, templates=None):
+            server = running.enter_context(PreviewServer(Desk(path, data, templates)))
+            Thread(target=server.serve_forever, args=[0.02], daemon=True).start()
+            running.callback(server.shutdown)
+            return server
+
+        yield start
