@@ -9,7 +9,7 @@ const viewOf = (tab) => tab.getAttribute("aria-controls");
 // `typed` is by variant and then by answer id, so that each sheet keeps its own answers.
 const state = JSON.parse(sessionStorage.getItem("preview")) ?? { view: "sheet", variant: 0, typed: {} };
 const remember = () => sessionStorage.setItem("preview", JSON.stringify(state));
-const typed = () => new Map(state.typed[state.variant] ?? []);
+const typed = (variant = state.variant) => new Map(state.typed[variant] ?? []);
 const scrolled = new Map();
 let shown = null;
 let revision = null;
@@ -100,9 +100,11 @@ async function show(variant) {
   const reply = await ask("/show", { variant });
   revision = reply.revision;
   if (reply.problems) return showProblems(reply.problems);
-  if (reply.variant === variant) state.variant = variant;
+  const next = reply.variant === variant ? variant : state.variant;
+  const marks = await ask("/mark", { variant: reply.variant, typed: Object.fromEntries(typed(next)) });
+  // Only now: until the boxes are replaced, what is typed belongs to the sheet that is showing.
+  state.variant = next;
   remember();
-  const marks = await ask("/mark", { variant: reply.variant, typed: Object.fromEntries(typed()) });
   shown = reply;
   showProblems(null);
   tell("no-variant", reply.no_variant);
@@ -132,7 +134,9 @@ async function mark() {
   if (!shown) return;
   if (isBroken) return show(state.variant);
   const marks = await ask("/mark", { variant: shown.variant, typed: Object.fromEntries(typed()) });
-  if (marks.revision === revision) showMarks(marks);
+  if (marks.revision !== revision) return;
+  showMarks(marks);
+  document.activeElement.closest(".field, .cell")?.scrollIntoView({ block: "nearest" });
 }
 
 function noteTyping(delay) {
@@ -148,12 +152,13 @@ function typeInAll(text) {
   noteTyping(0);
 }
 
+function showWaiting(variant, doing) {
+  $("numbers").textContent = $("numbers").dataset[doing];
+  return show(variant).finally(nameNumbers);
+}
+
 function goTo(pick) {
-  inTurn(async () => {
-    if (!shown) return;
-    $("numbers").textContent = $("numbers").dataset.drawing;
-    await show(Math.max(pick(shown.variant), 0)).finally(nameNumbers);
-  });
+  inTurn(() => shown && showWaiting(Math.max(pick(shown.variant), 0), "drawing"));
 }
 
 function openView(view) {
@@ -178,7 +183,7 @@ async function download() {
 
 async function poll() {
   await inTurn(async () => {
-    if ((await ask("/revision")).revision !== revision) await show(state.variant);
+    if ((await ask("/revision")).revision !== revision) await showWaiting(state.variant, "reading");
   });
   setTimeout(poll, POLL_MS);
 }
@@ -197,6 +202,10 @@ tabs.forEach((tab, at) => {
 $("another").onclick = () => goTo((variant) => variant + 1);
 $("previous").onclick = () => goTo((variant) => variant - 1);
 $("written").onclick = () => goTo(() => 0);
+$("dismiss").onclick = () => {
+  tell("no-variant", null);
+  $("another").focus();
+};
 $("download").onclick = () => inTurn(download);
 $("fill").onclick = () => inTurn(() => typeInAll((box) => box.key));
 $("clear").onclick = () => inTurn(() => typeInAll(() => ""));

@@ -77,7 +77,7 @@ def test_a_misspelt_id_is_refused_and_missing_values_are_blank():
     assert [paper[id].verdict for id in ("a", "b", "sum_x")] == ["blank", "blank", "wrong"]
 
 
-def test_a_class_gets_the_reference_marks_and_nothing_is_written():
+def test_a_class_gets_the_commands_marks_and_nothing_is_written():
     papers = grader.grade_class("car-price", CLASS).papers
     printed = subprocess.check_output(
         [sys.executable, "-m", "grader", "grade", "car-price", CLASS, "--json"]

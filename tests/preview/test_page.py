@@ -47,6 +47,7 @@ def test_the_whole_page_works_by_keyboard(preview, car):
     keys.type("32\n-2\n1024\n")
     expect(page.locator("#card-sum_xx .wrong .mistake")).to_be_visible()
     expect(page.locator("#score")).to_have_text("2 / 8 points")
+    expect(page.locator("[name=sum_xy]")).to_be_in_viewport()
     expect(page.locator("[name=sum_xy]")).to_be_focused()
     for _ in range(9):
         keys.press("Shift+Tab")
@@ -99,6 +100,8 @@ def test_a_file_broken_at_the_start_recovers_and_says_why_it_has_no_variant(prev
     page.fill("[name=a]", "<img src=x>")
     page.click("#another")
     expect(page.locator("#no-variant pre")).to_contain_text("vary:")
+    page.click("#dismiss")
+    expect(page.locator("#no-variant")).to_be_hidden()
     expect(page.locator("#card-a .typed")).to_have_text("<img src=x>")
 
 
