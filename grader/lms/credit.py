@@ -1,0 +1,206 @@
+"""What an LMS is told to give for a typed string: just what our marker gives it, on its own."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+from typing import NamedTuple
+
+from grader.exercise.model import Answer, Exercise
+from grader.exercise.version import Version, defined_value
+from grader.lms.roundings import NUMBER_WIDTH, Form, forms
+from grader.lms.spellings import Habits
+from grader.marking.boxes import boxes
+from grader.marking.diagnosis import Suspect, suspects, values_of
+from grader.marking.marks import Mark, Verdict
+from grader.marking.paper import mark_paper
+from grader.marking.plans import Plan, Written, plans
+from grader.marking.precision import Closeness, closeness, distance
+from grader.messages import Catalogue
+from grader.notation.reading import read
+from grader.notation.readings import Readings
+from grader.notation.writing import plain
+from grader.problems import refusal
+from grader.stats.numbers import Number, as_rational
+from grader.stats.rationals import HALF, ONE, ZERO, Rational
+from grader.stats.values import Selection, Value, Vector
+
+WIDE_BOX = 60  # Moodle's widest
+MOST_NAMED = 24  # mistakes in one box: a late step has hundreds behind it
+
+_TWO_READINGS = re.compile(r"-?[1-9][0-9]{0,2}[.,][0-9]{3}")
+_NOTHING_WRITTEN = Written(frozenset(), frozenset(), frozenset(), frozenset())
+
+
+class Credit(NamedTuple):
+    """`share` of the box's points for any of `texts`, which show `mistake` if there is one."""
+
+    texts: tuple[str, ...]
+    share: Rational
+    mistake: Suspect | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Scheme:
+    """The marking of one box, in all that does not depend on the variant."""
+
+    exercise: Exercise
+    answer: Answer
+    messages: Catalogue
+
+    @cached_property
+    def points(self) -> Rational:
+        return ZERO if self.answer.void else self.answer.points
+
+    @cached_property
+    def is_selection(self) -> bool:
+        return isinstance(self.exercise.values(self.answer.quantity), Selection)
+
+    @cached_property
+    def width(self) -> int:
+        """In characters. It follows from the kind of answer, and so tells nothing of the key."""
+        key = self.exercise.values(self.answer.quantity)
+        return NUMBER_WIDTH if isinstance(key, Number) or self.answer.options else WIDE_BOX
+
+    @cached_property
+    def case_matters(self) -> bool:
+        variables = getattr(boxes(self.exercise)[self.answer.id], "variables", ())
+        return len({name.lower() for name in variables}) < len(set(variables))
+
+    @cached_property
+    def habits(self) -> Habits:
+        box = boxes(self.exercise)[self.answer.id]
+
+        def is_read(unit: str) -> bool:
+            readings = [read(f"7{gap}{unit}", box) for gap in (" ", "")]
+            return all(isinstance(each, tuple) and each[0].value == ONE * 7 for each in readings)
+
+        return Habits(
+            self.messages.decimal_mark,
+            self.messages.say("lms.full_width") == "yes",
+            self.messages.say("lms.nothing"),
+            tuple(filter(is_read, self.answer.units)),
+            self.answer.options,
+        )
+
+    @cached_property
+    def suspects(self) -> tuple[Suspect, ...]:
+        return suspects(self.exercise, self.answer)
+
+    @cached_property
+    def is_plain(self) -> bool:
+        """Whether only a spelling's value matters, and it surely reads as that value."""
+        key = self.exercise.values(self.answer.quantity)
+        return not (self.answer.must_be_worked_out or isinstance(key, Selection | Vector))
+
+    @cached_property
+    def by_printed_table(self) -> tuple[Plan, ...]:
+        goals, footing = self.exercise.twins[self.answer.quantity], self.exercise.footing
+        return tuple(plan for goal in goals for plan in plans(goal, _NOTHING_WRITTEN, footing))
+
+    def credits(self, version: Version, *, mistakes: bool) -> list[Credit]:
+        """Full marks first, and no text twice. With `mistakes`, also those that earn nothing."""
+        found = sorted(_Box(self, version).credits(mistakes), key=_is_short_of_full)
+        if not found or found[0].share != ONE:
+            what = f"No answer that can be typed gets full marks in `{self.answer.id}`."
+            raise refusal(what, "Allow rounding, or drop `form: number`.", self.answer.place)
+        seen: set[str] = set()
+        distinct = []
+        for credit in found:
+            if not seen.isdisjoint(credit.texts):
+                credit = credit._replace(texts=tuple(t for t in credit.texts if t not in seen))
+            seen.update(credit.texts)
+            distinct += [credit] if credit.texts else []
+        return distinct
+
+
+def _is_short_of_full(credit: Credit) -> bool:
+    return credit.share != ONE
+
+
+class _Box:
+    """The marker is slow, so it is asked only where the distance from the key leaves a doubt."""
+
+    def __init__(self, scheme: Scheme, version: Version) -> None:
+        self.scheme, self.version, self.answer = scheme, version, scheme.answer
+        self.key: Value = defined_value(version.values, self.answer.quantity, f"`{self.answer.id}`")
+        self._marks: dict[Readings, Mark] = {}
+        values = version.values
+        others = [
+            *map(values.if_defined, self.answer.accept),
+            *(plan.run({}, values) for plan in scheme.by_printed_table),
+            *(values.if_defined(own.way) for own in self.answer.mistakes if own.credit),
+        ]
+        self._earning = [each for each in others if each is not None and each != self.key]
+
+    def credits(self, mistakes: bool) -> Iterator[Credit]:
+        of_key = self._forms(self.key, True)
+        for form in of_key:
+            if self.scheme.is_plain and (form.is_exact or self._is_clear(form)):
+                yield Credit(form.texts, ONE if form.closeness is Closeness.MATCH else HALF)
+            else:
+                yield from self._marked(form.texts)
+        if not of_key or of_key[0].closeness is not Closeness.MATCH:  # it is long, and exact
+            yield from self._marked((plain(self.key),))
+        for value in self._earning:
+            for form in self._forms(value, True):
+                yield from self._marked(form.texts)
+        for suspect, value in islice(self._mistaken(), MOST_NAMED if mistakes else 0):
+            for form in self._forms(value, False):
+                if self._is_far_from([self.key, *self._earning], form):
+                    yield Credit(form.texts, ZERO, suspect)
+
+    def _mistaken(self) -> Iterator[tuple[Suspect, Value]]:
+        for suspect in self.scheme.suspects:
+            for value in values_of(suspect, self.answer, self.version.values):
+                if value != self.key:
+                    yield suspect, value
+
+    @cached_property
+    def _mistaken_values(self) -> list[Value]:
+        return [_as_fraction(value) for _, value in self._mistaken()]
+
+    def _forms(self, value: Value, every: bool) -> tuple[Form, ...]:
+        return forms(value, self.answer.precision, self.scheme.habits, every)
+
+    def _is_clear(self, form: Form) -> bool:
+        """Whether a rounding of the key can be taken for nothing else."""
+        if form.closeness is not Closeness.MATCH and not self._is_far_from(self._earning, form):
+            return False
+        gap = distance(form.value, _as_fraction(self.key))
+        if isinstance(typed := form.value, Rational) and isinstance(gap, Rational):
+            low, high = typed - gap, typed + gap
+            numbers = (each for each in self._mistaken_values if isinstance(each, Rational))
+            return not any(low <= each <= high for each in numbers)
+        return all(distance(form.value, each) > gap for each in self._mistaken_values)
+
+    def _is_far_from(self, targets: list[Value], form: Form) -> bool:
+        """In each of its readings: with a decimal comma, 1,250 may also be 1250."""
+        readings = [form.value]
+        if isinstance(form.value, Rational) and self.scheme.habits.mark == ",":
+            readings += [form.value * 1000] * any(map(_TWO_READINGS.fullmatch, form.texts))
+        precision = self.answer.precision
+        return not any(
+            closeness(typed, target, precision, unfriendly=target is not self.key)
+            for typed in readings
+            for target in targets
+        )
+
+    def _marked(self, texts: tuple[str, ...]) -> Iterator[Credit]:
+        id = self.answer.id
+        for text in texts:
+            readings = read(text, boxes(self.version.exercise)[id])
+            if readings not in self._marks:
+                self._marks[readings] = mark_paper(self.version, {id: text}).marks[id]
+            mark = self._marks[readings]
+            if mark.verdict is Verdict.CORRECT:
+                yield Credit((text,), ONE)
+            elif mark.points:
+                named = {each.id for each in mark.mistakes}
+                paid = (each for each in self.scheme.suspects if each.credit and each.id in named)
+                yield Credit((text,), mark.points / mark.max_points, next(paid, None))
+
+
+def _as_fraction(value: Value) -> Value:
+    return as_rational(value) if isinstance(value, Number) else value

@@ -1,0 +1,69 @@
+"""Moodle's Cloze syntax, and what its filters would do to an author's text."""
+
+import re
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from math import lcm
+
+from grader.notation.writing import fixed
+from grader.stats.rationals import ONE, Rational, floor, unit
+
+PERCENT_PLACES = 5
+
+# The emoticon filter is on by default. These are its default faces.
+_FACES = (
+    ":-) :) :-D ;-) :-/ V-. :-P :-p B-) ^-) 8-) :o) :-( :( 8-. :-I :-X 8-o P-| 8-[ xx-P |-. }-] "
+    "(h) (heart) (y) (n) (martin)"
+)
+_MISREAD = re.compile(
+    "|".join([*map(re.escape, [*_FACES.split(), "( )"]), r"\{(?=[0-9]*:[A-Z]|#[0-9])"])
+)
+# Moodle decodes entities once, after it has split a field. Before `~` a backslash would stay.
+_IN_FIELD = str.maketrans({"&": "&amp;", "~": "&#126;", "}": r"\}", "#": r"\#"})
+
+
+def guarded(html: str) -> str:
+    """Text that looks like a box or an emoticon gets its last character as an entity."""
+    return _MISREAD.sub(lambda found: f"{found[0][:-1]}&#{ord(found[0][-1])};", html)
+
+
+def weights(points: Sequence[Rational]) -> list[int]:
+    """Whole numbers in proportion: with a weight of 1.5, Moodle sees no box at all."""
+    scale = lcm(*(int(each.denominator) for each in points))
+    return [floor(each * scale) for each in points] if any(points) else [1] * len(points)
+
+
+def field(weight: int, case_matters: bool, alternatives: Iterable[str]) -> str:
+    """A text box. A number box would read -1/8 as -1, and give 1/2 full marks for a key of 1."""
+    return f"{{{weight}:SHORTANSWER{'_C' * case_matters}:{'~'.join(alternatives)}}}"
+
+
+@lru_cache(maxsize=16384)
+def alternatives(texts: tuple[str, ...], share: Rational, feedback: str = "") -> str:
+    start, end = _share(share), _feedback(feedback)
+    return "~".join(start + _answer(text) + end for text in texts)
+
+
+def anything_else(width: int, feedback: str) -> str:
+    """The row of underscores sets the box's width, which would otherwise be that of the key."""
+    return f"%0%{'_' * width}~%0%*{_feedback(feedback)}"
+
+
+def _share(share: Rational) -> str:
+    if share == ONE:
+        return "="
+    percent = unit(PERCENT_PLACES) * floor(share * 100 / unit(PERCENT_PLACES))
+    return f"%{fixed(percent, PERCENT_PLACES).rstrip('0').rstrip('.')}%"
+
+
+def _answer(text: str) -> str:
+    return _escaped(text).replace("*", r"\*")  # a bare one matches anything
+
+
+def _feedback(html: str) -> str:
+    return f"#{_escaped(html)}" if html else ""
+
+
+def _escaped(text: str) -> str:
+    escaped = text.translate(_IN_FIELD)
+    return escaped + " " * escaped.endswith("\\")

@@ -1,0 +1,98 @@
+"""A value as students type it: exactly, and rounded in the ways that may earn points."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+
+from grader.exercise.model import Precision
+from grader.lms import spellings
+from grader.lms.spellings import Habits
+from grader.marking.precision import FIGURES, Closeness, closeness
+from grader.stats.numbers import Number, as_rational
+from grader.stats.rationals import Rational, floor, magnitude, round_half_up, unit
+from grader.stats.values import Formula, Selection, Value, Vector, parts, with_parts
+
+MOST_FIGURES = 6
+USUAL_PLACES = (2, 3, 4)
+# A box is as wide as its longest spelling, so none may be longer than every box of its kind.
+NUMBER_WIDTH = 20
+LONGEST_SPELLING = 200
+
+
+@dataclass(frozen=True, eq=False)
+class Form:
+    """Spellings that all read as `value`, which has this `closeness` to what it was made from."""
+
+    value: Value
+    texts: tuple[str, ...]
+    closeness: Closeness
+    is_exact: bool
+
+
+@lru_cache(maxsize=16384)
+def forms(value: Value, precision: Precision, habits: Habits, every: bool) -> tuple[Form, ...]:
+    """The closest first. Unless `every`, only what most students would type."""
+    found = []
+    longest = NUMBER_WIDTH if isinstance(value, Number) else LONGEST_SPELLING
+    for typed in dict.fromkeys([value, *_rounded(value, precision, every)]):
+        close = Closeness.MATCH if typed is value else closeness(typed, value, precision)
+        if close is Closeness.MATCH or (every and close is Closeness.COARSE):
+            in_full = every and close is Closeness.MATCH
+            texts = dict.fromkeys(_texts(typed, precision, habits, in_full, typed is value))
+            if fitting := tuple(text for text in texts if len(text) <= longest):
+                found.append(Form(typed, fitting, close, typed is value))
+    # Where the question asks for a rounding, that is the answer to show.
+    asks_rounding = precision.rule in ("decimals", "figures")
+    return tuple(sorted(found, key=lambda form: (-form.closeness, asks_rounding and form.is_exact)))
+
+
+def _texts(
+    value: Value, precision: Precision, habits: Habits, every: bool, exact: bool
+) -> list[str]:
+    if isinstance(value, Selection):
+        return spellings.of_selection(value, habits)
+    if isinstance(value, Formula):
+        return spellings.of_formula(value, habits, every=every, rounded=not exact)
+    if isinstance(value, Vector):
+        return spellings.of_vector(value, habits, [_asked(each, precision) for each in value.cells])
+    return spellings.of_number(
+        value, habits, _asked(value, precision), every=every, rounded=not exact
+    )
+
+
+def _asked(number: Number, precision: Precision) -> int:
+    """The decimal places that the question asks for."""
+    digits = floor(precision.amount) if precision.amount else 0
+    if precision.rule == "decimals":
+        return digits
+    first = magnitude(as_rational(number))
+    return digits - 1 - first if precision.rule == "figures" else max(FIGURES - 1 - first, 0)
+
+
+def _rounded(value: Value, precision: Precision, every: bool) -> Iterator[Value]:
+    if isinstance(value, Selection) or precision.rule == "exact":
+        return
+    if not isinstance(value, Number):
+        for more in range(1 + every):
+            near = {
+                part: round_half_up(as_rational(number), _asked(number, precision) + more)
+                for part, number in parts(value).items()
+            }
+            yield with_parts(value, near)
+        return
+    number = as_rational(value)
+    if number.denominator == 1 and precision.rule == "default":
+        yield number
+        return
+    asked, first = _asked(number, precision), magnitude(number)
+    yield round_half_up(number, asked)
+    if every:
+        figures = range(max(-first, 0), MOST_FIGURES - first)
+        for places in dict.fromkeys([asked + 1, asked - 1, *figures, *USUAL_PLACES]):
+            yield round_half_up(number, places)
+        yield _cut_off(number, asked)  # which is also the other way to round a tie
+
+
+def _cut_off(number: Rational, places: int) -> Rational:
+    size = unit(places) * floor(abs(number) / unit(places))
+    return -size if number < 0 else size

@@ -1,0 +1,1 @@
+<textEntryInteraction responseIdentifier="{{ name }}" expectedLength="{{ width }}"/>

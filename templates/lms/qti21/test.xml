@@ -1,0 +1,16 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<assessmentTest xmlns="http://www.imsglobal.org/xsd/imsqti_v2p1" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance" xsi:schemaLocation="http://www.imsglobal.org/xsd/imsqti_v2p1 http://www.imsglobal.org/xsd/qti/qtiv2p1/imsqti_v2p1.xsd" identifier="{{ identifier }}" title="{{ title }}">
+  <outcomeDeclaration identifier="SCORE" cardinality="single" baseType="float"/>
+  <outcomeDeclaration identifier="MAXSCORE" cardinality="single" baseType="float"><defaultValue><value>{{ points }}</value></defaultValue></outcomeDeclaration>
+  <testPart identifier="{{ identifier }}-part" navigationMode="nonlinear" submissionMode="individual">
+    <assessmentSection identifier="{{ identifier }}-variants" title="{{ title }}" visible="true">
+      <selection select="1"/>
+{% for name in items %}
+      <assessmentItemRef identifier="{{ name }}" href="{{ name }}.xml"/>
+{% endfor %}
+    </assessmentSection>
+  </testPart>
+  <outcomeProcessing>
+    <setOutcomeValue identifier="SCORE"><sum><testVariables variableIdentifier="SCORE"/></sum></setOutcomeValue>
+  </outcomeProcessing>
+</assessmentTest>

@@ -1,0 +1,6 @@
+lms.data: 'Download your own data:'
+lms.provisional: 'The mark shown here is provisional. Your answers are marked again afterwards, and a right answer counts however you write it.'
+lms.not_recognised: 'Not recognised here. It is marked again afterwards.'
+lms.imprecise: 'Not precise enough.'
+lms.nothing: 'none'
+lms.full_width: 'no'

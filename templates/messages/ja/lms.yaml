@@ -1,0 +1,6 @@
+lms.data: '自分用のデータをダウンロードしてください：'
+lms.provisional: 'ここに表示される点数は仮のものです。解答は後で採点し直され、書き方が違っても正しければ正解になります。'
+lms.not_recognised: 'ここでは正解と判定できませんでした。後で採点し直されます。'
+lms.imprecise: '精度が足りません。'
+lms.nothing: 'なし'
+lms.full_width: 'yes'

@@ -1,0 +1,6 @@
+lms.data: 'Last ned dine egne data:'
+lms.provisional: 'Poengsummen som vises her, er foreløpig. Svarene rettes på nytt etterpå, og et riktig svar teller uansett skrivemåte.'
+lms.not_recognised: 'Ikke gjenkjent her. Svaret rettes på nytt etterpå.'
+lms.imprecise: 'Ikke nøyaktig nok.'
+lms.nothing: 'ingen'
+lms.full_width: 'no'
