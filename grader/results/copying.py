@@ -14,6 +14,7 @@ LEAST_SLIPS = 2  # that agree, and that neither an earlier answer nor a known mi
 LEAST_BOXES = 3  # that agree, carried ones too, unless the paper has fewer
 LEAST_SHARE = 0.6  # of the answers that are not the student's own key
 MOST_CHANCE = 0.02  # how many variants would agree so well, if the slips fell like keys
+MOST_CHANCE_IF_WHOLE = 0.4  # the same, where every box agrees: honest papers seldom miss them all
 UNSEEN_CHANCE = 0.05  # that a slip hits a key which no other variant has, in a small quiz
 MAX_NAMED = 20
 
@@ -52,7 +53,8 @@ def _copying(one: MarkedStudent, keys: QuizKeys) -> Copying | None:
     copied = np.sum([agrees[id] for id in astray], axis=0)
     agreeing = np.sum(list(agrees.values()), axis=0)
     least = max(min(LEAST_BOXES, len(marks)), LEAST_SHARE * len(astray))
-    likely = np.flatnonzero((chance <= MOST_CHANCE) & (copied >= least)).tolist()
+    allowed = np.where(agreeing == len(marks), MOST_CHANCE_IF_WHOLE, MOST_CHANCE)
+    likely = np.flatnonzero((chance <= allowed) & (copied >= least)).tolist()
     likely = [at for at in likely if keys.codes[suspects[at]] != one.submission.variant]
     if not likely:
         return None

@@ -158,6 +158,9 @@ def read_rulings(
                     continue
                 if case not in rulings.made:
                     _check_new(case, worth, students)
+                    if cells["status"] in (RULED, IDLE, WITHHELD):
+                        # Its `variant` was changed, so it holds no more for the one before.
+                        emptied |= {old for old in rulings.made if old[:3] == case[:3]}
                 contested = case in rulings.fresh and rulings.made[case] != ruling
                 if contested or stated.setdefault(case, ruling) != ruling:
                     what = f"This ruling contradicts the one at {rulings.places[case]}."

@@ -70,7 +70,7 @@ def test_the_report_counts_and_links(visit, tmp_path):
     page = visit(report(version, papers), width=900).page
     assert page.locator(".figures dd").all_inner_texts() == ["2", "3.75 / 6", "3.75 / 6", "1"]
     scores = page.locator("table").first.locator("td.count").all_inner_texts()
-    assert scores == ["50%", "50%", "75%", "100%", "50%", "50%"]
+    assert scores == ["100%", "50%", "75%", "100%", "50%", "50%"]
     assert "square_of_sum" in page.inner_text("main")
     assert page.locator(".roll a").last.get_attribute("href") == "feedback/page%20%231.html"
 

@@ -1,0 +1,57 @@
+"""A quiz and its results as format 1 wrote them. Every release must open them as they are."""
+
+import shutil
+from pathlib import Path
+
+import openpyxl
+import pytest
+
+from grader.jobs.grade import grade_class
+from grader.jobs.quiz import add_to_quiz
+from grader.quiz.folder import open_quiz
+from grader.results.record import exact_points
+from grader.results.stored import load_results
+
+TOTALS = {"sample-1": "22/3", "sample-2": "8", "sample-3": "0", "sample-4": "0"}
+
+
+@pytest.fixture
+def term(tmp_path):
+    return shutil.copytree(Path(__file__).parent / "format-1", tmp_path / "term")
+
+
+def mark(term):
+    graded = grade_class(term / "quiz", [term / "class.csv"], term / "results")
+    return graded, {one.student: exact_points(one.paper.points) for one in graded.marked.students}
+
+
+def test_the_folders_open_whole(term):
+    quiz, results = open_quiz(term / "quiz"), load_results(term / "results/results.json")
+    assert list(quiz.by_student) == [*TOTALS, "sample-5"]
+    assert {one.student: exact_points(one.points) for one in results.students} == TOTALS
+    assert results.absent_identities == {"sample-5": {"name": "Sample 5"}}
+    assert results.students[2].copying.students == ("sample-1",)
+    assert results.students[3].code_doubt.likeliest == quiz.by_student["sample-4"].code
+
+
+def test_marking_again_changes_nothing_even_with_a_late_variant(term):
+    add_to_quiz(term / "quiz", count=1)
+    graded, totals = mark(term)
+    assert (totals, graded.changes, graded.changed_keys, graded.notices) == (TOTALS, [], [], [])
+
+
+def test_the_old_review_sheet_takes_a_ruling(term):
+    book = openpyxl.load_workbook(term / "results/review.xlsx")
+    assert [cell.value for cell in book.active[2][:2]] == ["sample-4", "variant"]
+    book.active["D2"] = open_quiz(term / "quiz").by_student["sample-4"].code
+    book.save(term / "results/review.xlsx")
+    assert mark(term)[1] == TOTALS | {"sample-4": "8"}
+
+
+def test_the_quiz_is_regraded(term):
+    path = term / "quiz/exercise.yaml"
+    text = path.read_text(encoding="utf-8").replace("sum_xx: sum(x^2)", "sum_xx: sum(x^2) / n")
+    path.write_text(text, encoding="utf-8")
+    graded, totals = mark(term)
+    assert [(key.answer, len(key.variants)) for key in graded.changed_keys] == [("sum_xx", 5)]
+    assert totals["sample-2"] == "7"

@@ -1,0 +1,60 @@
+"""Item statistics against the standard library's, and the test for hard variants by simulation."""
+
+import random
+import statistics
+
+import pytest
+
+from grader.marking.marks import Mark, Paper, Verdict
+from grader.results.record import MarkedStudent, Submission
+from grader.results.separation import hard_variants, separations, settled_students
+from grader.stats.rationals import ONE, ZERO
+
+RIGHT, WRONG = Mark("1", Verdict.CORRECT, ONE, ONE), Mark("2", Verdict.WRONG, ZERO, ONE)
+
+
+def student(scores, variant=None):
+    marks = {f"q{at}": RIGHT if score else WRONG for at, score in enumerate(scores)}
+    return MarkedStudent(Submission("s", {}, variant=variant), Paper(marks), "")
+
+
+def test_separation_is_the_correlation_with_the_other_answers():
+    rng = random.Random(1)
+    abilities = [rng.random() for _ in range(200)]
+    rows = [
+        [rng.random() > skill, True, rng.random() < 0.5, *(rng.random() < skill for _ in range(6))]
+        for skill in abilities
+    ]
+    found = separations(list(map(student, rows)), [f"q{at}" for at in range(9)])
+    expected = statistics.correlation([row[3] for row in rows], [sum(row) - row[3] for row in rows])
+    assert found["q3"].correlation == pytest.approx(expected)
+    assert [found[id].judgement for id in ("q0", "q2", "q3")] == ["reversed", "weak", "good"]
+    assert "q1" not in found
+    assert not separations(list(map(student, rows[:9])), ["q0", "q3"])
+
+
+def test_open_and_empty_papers_say_nothing_of_an_answer():
+    def alone(mark):
+        return MarkedStudent(Submission("s", {}), Paper({"q": mark}), "")
+
+    marks = (WRONG, Mark("?", Verdict.REVIEW, ZERO, ONE), Mark("", Verdict.BLANK, ZERO, ONE))
+    assert settled_students(list(map(alone, marks))) == [alone(WRONG)]
+
+
+def dealt(rng, variants, each, hard=None):
+    return [
+        student([rng.random() < (0.35 if at == hard else 0.85) for _ in range(8)], f"V{at}")
+        for at in range(variants)
+        for _ in range(each)
+    ]
+
+
+def test_a_hard_variant_is_found_and_equal_ones_seldom_are():
+    rng = random.Random(2)
+    assert [each.code for each in hard_variants(dealt(rng, 10, 6, hard=4))] == ["V4"]
+    assert sum(bool(hard_variants(dealt(rng, 20, 3))) for _ in range(40)) <= 5
+
+
+@pytest.mark.parametrize(("variants", "each"), [(30, 1), (1, 30), (0, 0)])
+def test_variants_cannot_always_be_compared(variants, each):
+    assert hard_variants(dealt(random.Random(3), variants, each)) is None
