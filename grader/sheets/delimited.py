@@ -72,7 +72,8 @@ def _fit(lines: list[str], delimiter: str, known: Collection[str]) -> tuple[int,
         return 0, False, 0, 0
     shown, index = find_header(rows, known)
     width = len(rows[index].cells)
-    return shown, width > 1, sum(len(row.cells) == width for row in rows), width
+    # Misfits are counted, since a wrong delimiter makes a row of each line within a quoted cell.
+    return shown, width > 1, -sum(len(row.cells) != width for row in rows), width
 
 
 def _rows(lines: list[str], delimiter: str) -> Iterator[Row]:
