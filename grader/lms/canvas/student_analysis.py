@@ -47,7 +47,10 @@ def read_student_analysis(table: Table, quiz: Quiz) -> Download | None:
     if not questions:
         return None
     fetched.check_aligned(table)
-    if not table.rows:
+    first = questions[0].column
+    # Every attempt has its time; a row of the teacher's own, such as a total, has none.
+    rows = [row for row in reversed(table.rows) if _is_dated(row, first)]  # earliest first
+    if not rows:
         what = "There is no finished attempt in this download."
         remedy = "Canvas leaves out previews and the Test Student."
         raise refusal(what, remedy, Place(table.source))
@@ -55,13 +58,11 @@ def read_student_analysis(table: Table, quiz: Quiz) -> Download | None:
     if not ours:
         codes = (question.code for question in questions if question.code)
         raise fetched.from_another_quiz(table, codes, quiz, STEPS)
-    first = questions[0].column
-    numbered = all(row.cells[first - 1].isdecimal() for row in table.rows)
+    numbered = any(row.cells[first - 1].isdecimal() for row in rows)
     columns = _IDENTITY_COLUMNS.get(first - 1 - numbered)
     if columns is None:
         what = "This report does not name its students, as in an anonymous survey."
         raise refusal(what, f"Use a graded quiz; then, {STEPS}", Place(table.source))
-    rows = table.rows[::-1]  # Canvas lists the latest first
     people = [
         ({name: row.cells[i] for name, i in columns.items() if row.cells[i]}, table.place(row))
         for row in rows
@@ -97,6 +98,10 @@ def _questions(table: Table) -> list[_Question]:
         if column > 2 and _QUESTION.match(text) and (not points or _POINTS.fullmatch(points)):
             questions.append(_Question(column, find_code(text), _number(points)))
     return questions
+
+
+def _is_dated(row: Row, first: int) -> bool:
+    return any(re.search(r"\d[:.]\d\d|\d-\d\d-", cell) for cell in row.cells[first - 2 : first])
 
 
 def _number(text: str) -> Decimal:

@@ -53,7 +53,7 @@ class Report:
         return float(grade) / maximum if maximum and re.fullmatch(r"\d+(\.\d+)?", grade) else 0
 
     def is_attempt(self, row: Row) -> bool:
-        return row.cells[self.status] not in NOTHING
+        return row.cells[self.status] not in NOTHING or self.started(row) not in NOTHING
 
     def identities(self, row: Row) -> dict[str, str]:
         last, first = row.cells[:_NAMES]
@@ -82,7 +82,8 @@ class Report:
 def report_of(table: Table) -> Report | None:
     """The Grades report has no `slots`."""
     headers = table.headers
-    while headers and not headers[-1]:
+    # The teacher may have added columns of their own.
+    while headers and not re.search(r"\d", headers[-1]):
         headers = headers[:-1]
     start = len(headers)
     while start and _NUMBERED.fullmatch(headers[start - 1]) and "/" not in headers[start - 1]:

@@ -103,3 +103,9 @@ def test_reports_that_cannot_be_marked(shared, read, questions):
     ]:
         with pytest.raises(InputError, match=what):
             read(wrong)
+
+
+def test_a_row_of_totals_is_no_student(read, questions):
+    rows = student_analysis(questions, [("Sam", 7, 1, {0: ["1"] * 8})])
+    total = ["Total", "7", "", "", "11", "", "", "1", "", "8.0", "", "", "0", "1", "8.0"]
+    assert [one.student for one in read([*rows, total]).submissions] == ["S7"]

@@ -282,3 +282,9 @@ def test_other_files_are_not_downloads(shared, quiz, tmp_path):
         assert read_download(path, quiz) is None
     header = ["no", "name", "a", "b", "c", "d", "Total/10", "q 1", "q 2"]
     assert read_download(save(tmp_path / "own.csv", [header, ["1"] * 9]), quiz) is None
+
+
+def test_a_column_of_the_teachers_own_is_passed_over(read, questions):
+    header, row = moodle_report([moodle_attempt("Sam Sample", questions[0])])
+    (one,) = read([[*header, "Notes"], [*row, "late"]]).submissions
+    assert list(one.typed.values()) == questions[0].keys
