@@ -47,6 +47,7 @@ class QuestionBuilder:
             answers: list[Answer] = []
             for id, answer in block.answers.items():
                 location = ("questions", at, "answers", id)
+                self.scope.remedies.pop(id, None)
                 with self.scope.problems.at(self.document.place(*location)):
                     _check_id(id, seen)
                     whole = self._answer(id, answer, location)

@@ -75,6 +75,12 @@ def _build(
         terms = _split(_spelled_out(right))
     except _NotLinear as error:
         raise _not_linear(error.names, defined, scope) from error
+    # In `y = ax + b`, `ax` would pass for a second intercept.
+    constants = [name for name in names if terms[name].shape is Shape.NUMBER]
+    if len(constants) > 1 and (joined := [name for name in constants if name[1:] in defined]):
+        scope.is_incomplete = True
+        remedy = f"Did you mean `{joined[0][0]}*{joined[0][1:]}`?"
+        raise refusal(f"`{joined[0]}` would be one coefficient, with no column.", remedy)
     return Fit(left, tuple(names), tuple(terms[name] for name in names), terms.get(None))
 
 

@@ -162,6 +162,8 @@ def _typed_cells(name: str, cells: list[str]) -> Cells:
             numbers.append(schema.number(cell))
         except ValueError:
             words.append(cell)
+    if len(cells) == 1 and re.fullmatch(r"[-\d.]+([\s;、，]+[-\d.]+)+", cells[0]):
+        raise refusal(f"`{name}` has no commas between its cells.", "Write it like `[1, 2, 3]`.")
     if numbers and words:
         what = f"`{name}` mixes numbers with text: `{words[0][:40]}`."
         raise refusal(what, "Write numbers like `2`, `0.5` or `1/3`, with commas between them.")

@@ -111,10 +111,8 @@ def of_numbers(typed: Number, target: Number, precision: Precision, unfriendly: 
             places = int(amount.numerator)
             return _to_places(typed, target, places, may_be_short=places > 0)
         case "figures" if size:
-            figures = int(amount.numerator)
-            return _to_places(
-                typed, target, figures - 1 - magnitude(size), may_be_short=figures > 1
-            )
+            count = int(amount.numerator)
+            return _to_places(typed, target, count - 1 - magnitude(size), may_be_short=count > 1)
     if unfriendly and typed and _is_rounding(typed, error, CARRIED_PLACES):
         return Closeness.MATCH
     return _by_default(typed, target, error)
@@ -163,6 +161,12 @@ def _is_rounding(typed: Number, error: Number, least_places: int) -> bool:
     """Trailing zeros may be left out, so 0.1 is a rounding of 0.1001 to three places."""
     places = _places(typed)
     return places is not None and error * 2 <= unit(max(places, least_places))
+
+
+def figures(number: Number) -> int:
+    """How many significant digits its decimal has, counting none of the zeros at its end."""
+    places = _places(number)
+    return _MAX_PLACES if places is None else magnitude(as_rational(number)) + 1 + places
 
 
 def _places(number: Number) -> int | None:

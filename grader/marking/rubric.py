@@ -4,12 +4,14 @@ from dataclasses import dataclass, field
 
 from grader.exercise.version import Version
 from grader.marking.diagnosis import Finding, Suspect, closer_than, diagnose, unfinished
-from grader.marking.entries import Carried, Entry, Working
+from grader.marking.entries import Entry
 from grader.marking.marks import Verdict
 from grader.marking.precision import Closeness, closeness, distance, is_rounded_in_full
-from grader.stats.values import is_exact
+from grader.marking.working import Carried, Working
+from grader.stats.values import Formula, is_exact, parts
 
 TOO_MANY_WRONG = 3  # behind one answer: a miscopied row, or a neighbour's sheet
+LONG_FORMULA = 5  # terms
 
 
 @dataclass
@@ -39,7 +41,7 @@ class Rubric:
         return self.judgements
 
     def _working(self, entry: Entry) -> Working:
-        return Working.of(entry, self.entries, self.version)
+        return Working(entry, self.entries, self.version)
 
     def _try_correct(self, entry: Entry) -> None:
         if entry.answer.must_be_worked_out and not entry.reading.is_worked_out:
@@ -52,7 +54,7 @@ class Rubric:
                 closeness(entry.value, key, entry.answer.precision) is Closeness.MATCH
                 and not (key is entry.key and self._is_a_mistake_near_the_key(entry))
             ):
-                entry.verdict, entry.aimed_at = Verdict.CORRECT, key
+                entry.verdict, entry.aimed_at, entry.is_pinned = Verdict.CORRECT, key, True
                 return
 
     def _is_a_mistake_near_the_key(self, entry: Entry) -> bool:
@@ -60,7 +62,7 @@ class Rubric:
         is_rounding = is_rounded_in_full(entry.reading, entry.key)
         if is_rounding and not is_exact(entry.key):
             return False
-        alone = Working.of(entry, [entry], self.version)
+        alone = Working(entry, [entry], self.version)
         closer = closer_than(entry.key, diagnose(alone, behind_blanks=False), entry.value)
         return any(not is_rounding or not distance(entry.value, each.value) for each in closer)
 
@@ -79,14 +81,16 @@ class Rubric:
                 from_trivial = True
             else:
                 fits.append(carried)
-                if _rank(carried) == (Closeness.MATCH, True):
+                if _rank(carried) == (Closeness.MATCH, True, True):
                     break
         best = max(fits, key=_rank, default=None)
         if awaited and not now and not (best and best.closeness is Closeness.MATCH):
             return awaited
         self._settle(entry, working, best)
         if entry.verdict is Verdict.WRONG:
-            entry.wrong_sources = frozenset([entry.answer.id])
+            is_invented = not self.judgements[entry].findings and _is_wrong_throughout(entry)
+            count = TOO_MANY_WRONG if is_invented else 1
+            entry.wrong_sources = frozenset(f"{entry.answer.id} {at}" for at in range(count))
             entry.is_trivial = from_trivial or any(
                 goal.is_trivial(entry.value, entry.key) for goal in working.goals
             )
@@ -94,8 +98,8 @@ class Rubric:
 
     def _settle(self, entry: Entry, working: Working, carried: Carried | None) -> None:
         if carried and carried.closeness is Closeness.MATCH:
-            # Only a tolerance is wide enough to hide a second mistake in a carried value.
-            is_wide = entry.answer.precision.rule in ("absolute", "relative")
+            # A tolerance, or a guess at unseen digits, is wide enough to hide a second mistake.
+            is_wide = carried.is_loose or entry.answer.precision.rule in ("absolute", "relative")
             found = diagnose(working, behind_blanks=False) if is_wide else []
             if not closer_than(carried.value, found, entry.value):
                 return self._carry(entry, carried, Verdict.FOLLOW_THROUGH)
@@ -121,6 +125,7 @@ class Rubric:
         entry.wrong_sources = _wrong_sources(carried)
         entry.verdict = verdict if len(entry.wrong_sources) < TOO_MANY_WRONG else Verdict.REVIEW
         entry.aimed_at = carried.value
+        entry.is_pinned = carried.is_pinned and verdict is not Verdict.IMPRECISE
         self.judgements[entry].carried = carried
 
     def _repeated(self, entry: Entry, findings: list[Finding]) -> Carried | None:
@@ -137,6 +142,15 @@ class Rubric:
         return None
 
 
+def _is_wrong_throughout(entry: Entry) -> bool:
+    """A long formula with hardly a coefficient right is not one slip."""
+    if not isinstance(entry.key, Formula) or len(wanted := parts(entry.key)) < LONG_FORMULA:
+        return False
+    return (
+        not entry.key.equation and sum(parts(entry.value).get(m) == wanted[m] for m in wanted) <= 1
+    )
+
+
 def _is_same(first: Suspect, second: Suspect, version: Version) -> bool:
     """Whether two mistakes leave one earlier step with one wrong value, whatever their names."""
     value = version.values.if_defined
@@ -144,8 +158,8 @@ def _is_same(first: Suspect, second: Suspect, version: Version) -> bool:
     return is_shared and value(first.way) == value(second.way)
 
 
-def _rank(carried: Carried) -> tuple[Closeness, bool]:
-    return carried.closeness, len(_wrong_sources(carried)) < TOO_MANY_WRONG
+def _rank(carried: Carried) -> tuple[Closeness, bool, bool]:
+    return carried.closeness, len(_wrong_sources(carried)) < TOO_MANY_WRONG, not carried.is_loose
 
 
 def _wrong_sources(carried: Carried) -> frozenset[str]:

@@ -23,7 +23,10 @@ from grader.stats.values import Formula, Selection, Value, Vector, is_exact, par
 
 SHOWN_FIGURES = 6
 FULL_FIGURES = 17
-_MAX_SHOWN_BITS = 20  # a fraction of seven digits over seven says less than its decimal
+# Past these, a fraction or a root says less than its decimal.
+_MAX_SHOWN_BITS = 20
+_MAX_SHOWN_DENOMINATOR = 1000
+_MAX_ROOT_BITS = 8
 _MAX_WRITTEN_BITS = 12_000  # Python refuses to print more than 4,300 digits
 _MAX_PLACES = 12
 
@@ -102,8 +105,9 @@ def _is_short(number: Number) -> bool:
     if isinstance(number, Rational) and decimal_places(number, _MAX_PLACES) is not None:
         return bit_length(number) <= 56
     if isinstance(number, Surd):
-        return _size(number) <= _MAX_SHOWN_BITS // 2
-    return isinstance(number, Rational) and _size(number) <= _MAX_SHOWN_BITS
+        return _size(number) <= _MAX_ROOT_BITS
+    is_simple = isinstance(number, Rational) and number.denominator <= _MAX_SHOWN_DENOMINATOR
+    return is_simple and _size(number) <= _MAX_SHOWN_BITS
 
 
 @dataclass(frozen=True)

@@ -112,4 +112,8 @@ class CriticalValue(Defined):
         return Typeset(f"t_{{{where}}}")
 
     def explain(self, writer: Writer) -> Iterable[Step]:
-        yield Step(Words("step.t_quantile"), (Chain((writer(self), *writer.result(self))),))
+        where = (
+            writer.number(writer.value(each)).latex for each in (self.probability, self.degrees)
+        )
+        filled = f"= t_{{{writer.comma().join(where)}}}"
+        yield Step(Words("step.t_quantile"), (Chain((writer(self), filled, *writer.result(self))),))

@@ -93,6 +93,21 @@ class Sum(Term):
 
 
 @dataclass(frozen=True, eq=False, repr=False)
+class Afresh(Term):
+    """A sum taken from the table again, as a calculator does, whatever was written for it before."""
+
+    column: Term
+    named = False
+
+    @cached_property
+    def inputs(self) -> tuple[Quantity, ...]:
+        return (self.column,)
+
+    def compute(self, *inputs: Any) -> Any:
+        return columns.total(*inputs)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
 class Mean(Defined):
     column: Term
     title = "mean"
@@ -100,6 +115,9 @@ class Mean(Defined):
     @property
     def definition(self) -> Term:
         return total(self.column) / ROWS
+
+    def routes(self) -> Iterable[Route]:
+        yield Route(Afresh(self.column) / ROWS, any_of=(total(self.column),))
 
     def mistakes(self) -> Iterable[Mistake]:
         yield Mistake("not_divided", total(self.column))
@@ -126,6 +144,8 @@ class CentredSum(Sum):
         yield Route(total(x * y) - total(x) * total(y) / ROWS)
         yield Route(total(x * y) - ROWS * Mean(x) * Mean(y), any_of=(Mean(x), Mean(y)))
         yield Route(total(x * y) - Mean(x) * total(y), any_of=(Mean(x),))
+        deviations = (each - Afresh(each) / ROWS for each in (x, y))
+        yield Route(Afresh(mul(*deviations)), any_of=(total(x), total(y), Mean(x), Mean(y)))
 
     def mistakes(self) -> Iterable[Mistake]:
         x, y = self.column, self.other

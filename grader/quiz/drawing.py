@@ -173,6 +173,7 @@ class Drawer:
         late = [each for each in (*self._rules, DIFFERENT) if tally.refused[each]]
         if late and late[-1] is not rule and (late[-1] is DIFFERENT or not tally.found):
             what += f" Of those left, the last {tally.refused[late[-1]]:,} broke: {late[-1].name}."
+            rule = late[-1]
         return refusal(what, rule.remedy, Place(str(self.exercise.path)))
 
 

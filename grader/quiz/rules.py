@@ -195,7 +195,7 @@ def generic_variant(exercise: Exercise) -> Evaluation:
         return exercise.generic
     for each in variation.ranges:
         known[each.datum] = exercise.generic(each.datum)
-        first = each.first and Evaluation(known, exercise.footing).if_defined(each.first)
+        first = Evaluation(known, exercise.footing).if_defined(each.first) if each.first else None
         if first is not None:
             known[each.datum] = Column([first, *known[each.datum][1:]])
     return Evaluation(known, exercise.footing)

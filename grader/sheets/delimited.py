@@ -1,12 +1,13 @@
 """CSV and TSV files, as spreadsheets save them and as people type them."""
 
+import codecs
 import csv
 import io
 import re
 from collections.abc import Collection, Iterator
 from itertools import islice, pairwise
 
-from charset_normalizer import from_bytes
+import chardet
 
 from grader.problems import Place, refusal
 from grader.sheets.tables import (
@@ -21,7 +22,7 @@ from grader.sheets.tables import (
     row_of,
 )
 
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp932", "cp1252"]
+ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp932", "cp1252"]
 DELIMITERS = "\t;,|"  # in a file of one column the first wins, which leaves `1,5` whole
 DECIMAL_COMMA = re.compile(r"\d,\d")
 DECLARED_DELIMITER = re.compile(r'"?sep=(.)"?[,;\t]*\s*', re.IGNORECASE)
@@ -50,11 +51,8 @@ def read_delimited(source: str, data: bytes, known: Collection[str], encoding: s
 def decode(source: str, data: bytes, encoding: str | None) -> tuple[str, str]:
     remedy = "Save it as CSV UTF-8 or XLSX, or name its encoding, as in `--encoding cp1252`."
     if encoding is None:
-        # Answers are mostly symbols, which the default thresholds take for noise or for a language.
-        match = from_bytes(data, cp_isolation=ENCODINGS, threshold=10, language_threshold=1).best()
-        if match is None:
-            raise refusal("The encoding of this file is unknown.", remedy, Place(source))
-        encoding = match.encoding
+        guess = chardet.detect(data, max_bytes=len(data) or 1, include_encodings=ENCODINGS)
+        encoding = codecs.lookup(guess["encoding"] or "utf-8").name
     try:
         text = data.decode(encoding)
     except LookupError as error:

@@ -66,6 +66,8 @@ def problems_of(text, **files):
         ("[2, 3, 7]", "[2, 3]", 5, "has 2 rows"),
         ("[1, 2, 4]", "[3, 3, 3]", 6, "terms of `a`, `b`"),
         ("a*x + b", "a*xx + b", 6, "Did you mean `x`?"),
+        ("a*x + b", "ax + b", 6, "Did you mean `a*x`?"),
+        ("[1, 2, 4]", "[1 2 4]", 4, "no commas"),
         ("a*x + b", "a*x^b", 6, "not linear"),
         ("Sample", "Problem #1", 1, "quotes"),
         ("Sample", '"$\\frac{1}{2}$"', 1, "control character"),

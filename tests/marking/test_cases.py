@@ -238,3 +238,52 @@ def test_a_ruling_is_marked_with_follow_through(car):
 def test_our_fault_is_never_their_wrong(car, monkeypatch):
     monkeypatch.setattr(rubric.Rubric, "apply", lambda self: 1 / 0)
     assert verdicts(car, a="-1/8", b="7", line="") == ["correct", "review", "blank"]
+
+
+HEIGHTS = "{x: [172, 168, 181, 175, 169, 177, 174]}"
+YEARS = "{x: [2015, 2016, 2018, 2019, 2021, 2024], y: [31.2, 33.9, 35.1, 39.4, 40.2, 47.7]}"
+FIVE_POINTS = "{x: [1, 2, 4, 5, 8], y: [3, 4, 8, 7, 13]}"
+
+
+@pytest.mark.parametrize(
+    ("table", "mean", "variance", "verdict"),
+    [
+        (HEIGHTS, "173.7", "22.6", CARRIED),  # 211360/7 − 173.7²
+        (HEIGHTS, "173.7", "19.1", CARRIED),  # the same with 173.71
+        (HEIGHTS, "173.7", "20.57", "wrong"),
+        (HEIGHTS, "173.7", "34", "wrong"),
+        (YEARS, "2019", "1000", "wrong"),
+        (YEARS, "2018.8", "-50", "wrong"),
+    ],
+)
+def test_a_rightly_rounded_mean_excuses_only_what_it_gives(table, mean, variance, verdict):
+    version = asking("{m: mean(x), v: var(x)}", table, fit=None)
+    assert verdicts(version, m=mean, v=variance) == ["correct", verdict]
+
+
+def test_rightly_rounded_coefficients_do_not_excuse_any_prediction():
+    version = asking("{a: a, b: b, p: predict(2026)}", YEARS)
+    assert verdicts(version, a="1.74", b="-3468", p="57.24")[2] == CARRIED
+    assert verdicts(version, a="1.74", b="-3468", p="60")[2] == "wrong"
+
+
+def test_a_step_may_be_taken_from_the_table_again_after_a_slip():
+    version = asking("{s: sum(y), a: a, b: b, rss: rss, r2: r2}", FIVE_POINTS)
+    typed = {"s": "40", "a": "11/15", "b": "76/15", "rss": "21.533", "r2": "0.6527"}
+    assert verdicts(version, **typed) == ["wrong", *[CARRIED] * 4]
+
+
+def test_no_mistake_is_read_into_a_rough_guess():
+    version = asking("{m: mean(x), v: var(x)}", HEIGHTS, fit=None)
+    assert mistakes(version, m="174", v="100") == set()
+    assert mistakes(asking("{p: p_value(a)}", FIVE_POINTS), p="0.004") == set()
+
+
+def test_what_follows_from_an_invented_loss_is_for_the_instructor():
+    version = asking("{e: loss, d: 'derivative(loss, a)'}", FIVE_POINTS)
+    assert verdicts(version, e="a^2+b^2+ab+a+b+1", d="2a+b+1") == ["wrong", "review"]
+
+
+def test_the_first_row_of_a_running_total_repeats_a_rounding_for_free():
+    version = asking("{rel: f/sum(f), cum: cumsum(rel)}", "{f: [4, 10, 6, 3]}", fit=None)
+    assert verdicts(version, rel_1="0.17", cum_1="0.17") == ["imprecise", CARRIED]

@@ -208,3 +208,10 @@ def test_any_text_gives_full_rows_or_a_clear_error(tmp_path):
         text = "student,a,b\n" + "".join(draw.choices('",,;\n\r\t 1a\0', k=draw.randrange(60)))
         (table,) = read_tables(saved(tmp_path, text), KNOWN, "utf-8")
         assert all(len(row.cells) >= 3 for row in table.rows)
+
+
+@pytest.mark.parametrize("typed", ["√5", "−1/8", "x²", "≈0.5", "−½", "２６万円"])
+def test_utf_8_with_one_lone_symbol_is_utf_8(tmp_path, typed):
+    path = tmp_path / "class.csv"
+    path.write_bytes(f"student,a\nsample,{typed}\n".encode())
+    assert read_table(path, ["student"]).rows[0].cells[1] == typed
