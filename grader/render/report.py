@@ -226,7 +226,7 @@ class _Report:
                 self._student(each.student)
                 | {
                     "typed": as_typed(each.student.paper.marks[error.answer].typed),
-                    "key": brief(each.key, self.setter.mark),
+                    "key": brief(each.key, self.setter.mark, decimal=True),
                 }
                 for each in error.wrong[:MOST_EXAMPLES]
             ],

@@ -8,7 +8,7 @@ import numpy as np
 from grader.marking.marks import Mark, Verdict
 from grader.results.keys import QuizKeys
 from grader.results.record import Copying, MarkedStudent
-from grader.stats.values import Selection
+from grader.stats.values import Selection, Value, parts
 
 LEAST_SLIPS = 2  # that agree, and that neither an earlier answer nor a known mistake explains
 LEAST_BOXES = 3  # that agree, carried ones too, unless the paper has fewer
@@ -16,6 +16,7 @@ LEAST_SHARE = 0.6  # of the answers that are not the student's own key
 MOST_CHANCE = 0.02  # how many variants would agree so well, if the slips fell like keys
 MOST_CHANCE_IF_WHOLE = 0.4  # the same, where every box agrees: honest papers seldom miss them all
 UNSEEN_CHANCE = 0.05  # that a slip hits a key which no other variant has, in a small quiz
+LONG_FORMULA = 3  # numbers in it that are not the student's own key's
 MAX_NAMED = 20
 
 
@@ -36,10 +37,12 @@ def _copying(one: MarkedStudent, keys: QuizKeys) -> Copying | None:
     own = keys.by_code[one.submission.variant or ""]
     astray = [id for id in written if _is_astray(marks[id]) and written[id] != own[id]]
     slips = [id for id in astray if _is_unexplained(marks[id])]
+    # A long formula is the work of several boxes, so it counts twice.
+    slips += [id for id in slips if _numbers_apart(written[id], own[id]) >= LONG_FORMULA]
     if len(slips) < LEAST_SLIPS:
         return None
     matches = {id: keys.matching(id, written[id]) for id in slips}
-    variants, counts = np.unique(np.concatenate(list(matches.values())), return_counts=True)
+    variants, counts = np.unique(np.concatenate([matches[id] for id in slips]), return_counts=True)
     if not len(suspects := variants[counts >= LEAST_SLIPS]):
         return None
     matches |= {id: keys.matching(id, value) for id, value in written.items() if id not in slips}
@@ -61,6 +64,12 @@ def _copying(one: MarkedStudent, keys: QuizKeys) -> Copying | None:
     best = max(likely, key=lambda at: (copied[at], agreeing[at], -chance[at]))
     answers = tuple(id for id in astray if agrees[id][best])
     return Copying(keys.codes[suspects[best]], (), answers, int(agreeing[best]), len(written))
+
+
+def _numbers_apart(written: Value, key: Value) -> int:
+    if isinstance(written, Selection):
+        return 1
+    return sum(number != parts(key).get(part) for part, number in parts(written).items())
 
 
 def _is_astray(mark: Mark) -> bool:

@@ -29,12 +29,14 @@ class Separation:
     high: float
 
     @property
-    def judgement(self) -> Literal["good", "weak", "reversed", "unsure"]:
+    def judgement(self) -> Literal["good", "some", "weak", "reversed", "unsure"]:
         if self.high < 0:
             return "reversed"
         if self.low > 0 and self.correlation >= GOOD_SEPARATION:
             return "good"
-        return "weak" if self.high < GOOD_SEPARATION or self.low > 0 else "unsure"
+        if self.high < GOOD_SEPARATION:
+            return "weak"
+        return "some" if self.low > 0 else "unsure"
 
 
 @dataclass(frozen=True)
