@@ -5,6 +5,7 @@ import io
 import re
 import sys
 from collections.abc import Iterable, Iterator
+from time import monotonic
 from typing import Any, NoReturn, TypeVar
 
 import click
@@ -12,7 +13,7 @@ import click
 from grader.problems import InputError, Place, Problem
 
 BAD_INPUT = 2
-LONG_JOB = 200  # items; fewer are done before a bar could be read
+PATIENCE = 0.5  # seconds; a job that is done sooner shows no bar
 CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 SYSTEM_REMEDIES = {
     errno.ENOSPC: "Free some space, and run the command again.",
@@ -56,9 +57,13 @@ def say(text: str = "", err: bool = False) -> None:
 
 def progress(items: Iterable[Item], count: int, label: str) -> Iterator[Item]:
     """A bar on standard error, for a long job on a terminal."""
-    hidden = count < LONG_JOB or not sys.stderr.isatty()
-    steps = max(1, count // 200)
-    with click.progressbar(
-        items, length=count, label=label, hidden=hidden, file=sys.stderr, update_min_steps=steps
-    ) as bar:
-        yield from bar
+    rest, started = iter(items), monotonic()
+    for done, item in enumerate(rest, 1):
+        yield item
+        if monotonic() - started > PATIENCE and sys.stderr.isatty():
+            steps = max(1, count // 200)
+            with click.progressbar(
+                rest, length=count, label=label, file=sys.stderr, update_min_steps=steps
+            ) as bar:
+                bar.update(done)
+                yield from bar

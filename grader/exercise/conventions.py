@@ -36,7 +36,7 @@ def _lines(study: StudyPlan, version: Version, messages: Catalogue) -> Iterator[
     if data.train:
         yield say("study.train", column=f"`{column_name(data.train)}`")
     yield say(f"study.standardize.{data.standardize.value}")
-    if is_scaled and any(isinstance(each, Forecast) for each in used):
+    if is_scaled and any(isinstance(each, Forecast | HeldOut) for each in used):
         yield say("study.predict")
     for learner in learners:
         yield _model(learner, version, messages)

@@ -22,7 +22,6 @@ from grader.stats.selection.methods import PARAMETERS, Method, Standardize
 TRAIN, FOLD = Datum("train", Shape.COLUMN), Datum("fold", Shape.COLUMN)
 DEFAULT_FOLDS = 10
 MAX_GRID = 1000
-MAX_MODELS = 30
 
 _NEED_FOLDS = {"cv_error", "cv_se", "cv_plot", "held_out"}
 
@@ -154,7 +153,9 @@ class StudyBuilder:
         grid = _grid(entry) if entry and not fixed else None
         if self.data is None:
             raise already_reported()
-        return Learner(self.data, name, method, self.block.choose, fixed, grid)
+        plain = Method("ols", products=block.products)
+        baseline = next((each for each in self.learners.values() if each.method == plain), None)
+        return Learner(self.data, name, method, self.block.choose, fixed, grid, baseline)
 
 
 def _is_tuned(block: schema.ModelBlock) -> bool:

@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from grader.jobs.gradebook import _open, _unsettled
+from grader.jobs.gradebook import check_settled, open_results
 from grader.jobs.progress import Progress, unseen
 from grader.jobs.regrading import current_keys, stamp_of
 from grader.lms.canvas.api import Canvas
@@ -96,11 +96,11 @@ def plan_grades(
     templates: Path | None = None,
 ) -> Plan:
     """Changes nothing. With `despite_review`, an answer that awaits review counts as 0."""
-    quiz, results = open_quiz(quiz_path), _open(results_path)
+    quiz, results = open_quiz(quiz_path), open_results(results_path)
     if not results.quiz or results.quiz.fingerprint != stamp_of(quiz, results.quiz).fingerprint:
         what = f"These are not the results of `{quiz_path}`."
         raise refusal(what, "Give the quiz that they were marked on.", Place(str(results_path)))
-    notices = _unsettled(results_path, results, despite_review)
+    notices = check_settled(results_path, results, despite_review)
     comments = Comments(results_path, typesetter(results.language, templates))
     marking = _Marking(quiz, results, comments, despite_review)
     plan = plan_scores(results, fetch_attempts(canvas, quiz.by_code), marking.marks, keep_fudge)

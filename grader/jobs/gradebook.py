@@ -59,8 +59,8 @@ def write_gradebook(
 ) -> Gradebook:
     """A file for the gradebook of `to`, or a filled copy of `into`, which stays as it is."""
     choices = choices or Choices()
-    results = _open(folder)
-    notices = _unsettled(folder, results, despite_review)
+    results = open_results(folder)
+    notices = check_settled(folder, results, despite_review)
     system = None if into else to or _own_lms(results)
     item = _item(folder, results, system, choices, templates)
     notices += _notices(folder, results, item)
@@ -95,7 +95,7 @@ def write_gradebook(
     )
 
 
-def _open(folder: Path) -> StoredResults:
+def open_results(folder: Path) -> StoredResults:
     restore_folder(folder)
     place = Place(str(folder))
     if not (folder / RECORD).is_file():
@@ -107,7 +107,7 @@ def _open(folder: Path) -> StoredResults:
     return results
 
 
-def _unsettled(folder: Path, results: StoredResults, despite_review: bool) -> list[Problem]:
+def check_settled(folder: Path, results: StoredResults, despite_review: bool) -> list[Problem]:
     review, found = folder / REVIEW, []
     if review.is_file() and zlib.crc32(review.read_bytes()) != results.files.get(REVIEW):
         found.append("This sheet was saved after the last marking, so new rulings do not count.")

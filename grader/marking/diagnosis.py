@@ -36,6 +36,7 @@ class Finding:
 
     suspect: Suspect
     value: Value
+    is_likely: bool = True  # not a last resort, nor behind an answer that was left blank
 
 
 @lru_cache(maxsize=4096)
@@ -103,8 +104,9 @@ def diagnose(working: Working, *, behind_blanks: bool) -> list[Finding]:
     """
     entry, exercise = working.entry, working.version.exercise
     shown = working.written.all if behind_blanks else None
+    unasked = {suspect.made_at for suspect in suspects(exercise, entry.answer)}
     return [
-        Finding(suspect, value)
+        Finding(suspect, value, suspect.made_at in unasked and not suspect.is_last_resort)
         for suspect in suspects(exercise, entry.answer, shown)
         if behind_blanks or not suspect.is_last_resort
         for value in _matches(suspect, working)

@@ -1,6 +1,7 @@
 """The verdicts of one paper's readable answers: correct, carried, imprecise or wrong."""
 
 from dataclasses import dataclass, field
+from functools import partial
 
 from grader.exercise.version import Version
 from grader.marking.diagnosis import Finding, Suspect, closer_than, diagnose, unfinished
@@ -8,7 +9,8 @@ from grader.marking.entries import Entry
 from grader.marking.marks import Verdict
 from grader.marking.precision import Closeness, closeness, distance, is_rounded_in_full
 from grader.marking.working import Carried, Working
-from grader.stats.values import Formula, is_exact, parts
+from grader.stats.numbers import Number
+from grader.stats.values import Formula, Value, is_exact, parts
 
 TOO_MANY_WRONG = 3  # behind one answer: a miscopied row, or a neighbour's sheet
 LONG_FORMULA = 5  # terms
@@ -20,6 +22,7 @@ class Judgement:
 
     carried: Carried | None = None
     findings: list[Finding] = field(default_factory=list)
+    possible: list[Finding] = field(default_factory=list)  # those, and the ones not worth naming
 
 
 class Rubric:
@@ -81,9 +84,10 @@ class Rubric:
                 from_trivial = True
             else:
                 fits.append(carried)
-                if _rank(carried) == (Closeness.MATCH, True, True):
+                is_sure = carried.closeness is Closeness.MATCH and not carried.is_loose
+                if is_sure and all(map(_is_few, fits)):
                     break
-        best = max(fits, key=_rank, default=None)
+        best = max(fits, key=partial(_rank, entry.value), default=None)
         if awaited and not now and not (best and best.closeness is Closeness.MATCH):
             return awaited
         self._settle(entry, working, best)
@@ -103,27 +107,25 @@ class Rubric:
             found = diagnose(working, behind_blanks=False) if is_wide else []
             if not closer_than(carried.value, found, entry.value):
                 return self._carry(entry, carried, Verdict.FOLLOW_THROUGH)
-        findings = diagnose(working, behind_blanks=False)
-        if repeated := self._repeated(entry, findings):
+        every = diagnose(working, behind_blanks=True)
+        if repeated := self._repeated(entry, every):
             return self._carry(entry, repeated, Verdict.FOLLOW_THROUGH)
+        likely = [finding for finding in every if finding.is_likely]
         coarse = closeness(entry.value, entry.key, entry.answer.precision) is Closeness.COARSE
-        if coarse and not closer_than(entry.key, findings, entry.value):
+        if coarse and not closer_than(entry.key, likely, entry.value):
             entry.verdict, entry.aimed_at = Verdict.IMPRECISE, entry.key
             return None
-        if carried and not closer_than(carried.value, findings, entry.value):
+        if carried and not closer_than(carried.value, likely, entry.value):
             return self._carry(entry, carried, Verdict.IMPRECISE)
-        findings = findings or diagnose(working, behind_blanks=True)
-        if repeated := self._repeated(entry, findings):
-            return self._carry(entry, repeated, Verdict.FOLLOW_THROUGH)
         entry.verdict = Verdict.WRONG
-        self.judgements[entry].findings = findings
+        self.judgements[entry] = Judgement(findings=likely or every, possible=every)
         return None
 
     def _carry(self, entry: Entry, carried: Carried, verdict: Verdict) -> None:
         if verdict is Verdict.FOLLOW_THROUGH and not carried.sources:
             verdict = Verdict.CORRECT  # by way of a printed table
         entry.wrong_sources = _wrong_sources(carried)
-        entry.verdict = verdict if len(entry.wrong_sources) < TOO_MANY_WRONG else Verdict.REVIEW
+        entry.verdict = verdict if _is_few(carried) else Verdict.REVIEW
         entry.aimed_at = carried.value
         entry.is_pinned = carried.is_pinned and verdict is not Verdict.IMPRECISE
         self.judgements[entry].carried = carried
@@ -136,7 +138,7 @@ class Rubric:
                 in_column = entry.answer.column and entry.answer.column == other.answer.column
                 if any(
                     (in_column and each.id == made.id) or _is_same(each, made, self.version)
-                    for each in (earlier.suspect for earlier in judgement.findings)
+                    for each in (earlier.suspect for earlier in judgement.possible)
                 ):
                     return Carried(finding.value, Closeness.MATCH, (other,), (other,))
         return None
@@ -158,8 +160,14 @@ def _is_same(first: Suspect, second: Suspect, version: Version) -> bool:
     return is_shared and value(first.way) == value(second.way)
 
 
-def _rank(carried: Carried) -> tuple[Closeness, bool, bool]:
-    return carried.closeness, len(_wrong_sources(carried)) < TOO_MANY_WRONG, not carried.is_loose
+def _is_few(carried: Carried) -> bool:
+    return len(_wrong_sources(carried)) < TOO_MANY_WRONG
+
+
+def _rank(typed: Value, carried: Carried) -> tuple[Closeness, bool, Number, bool]:
+    """The nearest fit is the likeliest: a copied sheet must not pass on a chance near miss."""
+    gap = distance(typed, carried.value)
+    return carried.closeness, not carried.is_loose, -gap, _is_few(carried)
 
 
 def _wrong_sources(carried: Carried) -> frozenset[str]:

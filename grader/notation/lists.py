@@ -14,14 +14,17 @@ from grader.stats.rationals import ONE
 from grader.stats.values import Selection, Vector, parts
 
 NOTHING = ("none", "nothing", "none of them", "empty", "ingen", "なし", "無し", "該当なし", "∅")
-_JOINING = re.compile(r"[\s,;:、。.+&/・|(){}\[\]\"'「」“”]|\b(?:and|og|only|bare)\b|と|のみ")
+_JOINING = re.compile(
+    r"\bc\(|[\s,;:、。.+&/・|(){}\[\]\"'「」“”]|\b(?:and|og|only|bare|intercept|konstantledd)\b|と|のみ"
+)
 _HEDGE = re.compile(r"\?|\b(?:or|eller)\b|または|か")
 
 
 def read_selection(typed: str, box: SelectionBox) -> Reading:
     """The longest spelling wins, since an option may hold a comma or another option."""
     text = _folded(typed)
-    spellings = _spellings(box)
+    # With commas between the names, a space inside one is scikit-learn's product.
+    spellings = _spellings(box, signs="*: " if "," in text else "*:")
     for label in map(_folded, box.labels):
         text = re.sub(rf"^{re.escape(label)} ?[=:] ?", "", text)
     if text not in spellings and not box.single:
@@ -49,13 +52,18 @@ def option_letter(position: int) -> str:
     return ascii_lowercase[position].upper()
 
 
-def _spellings(box: SelectionBox) -> dict[str, str]:
+def _spellings(box: SelectionBox, signs: str) -> dict[str, str]:
     """Longest first. A name outranks another option's label, and both outrank a letter."""
     found: dict[str, str] = {}
     if box.lettered:
         found |= {option_letter(at).lower(): name for at, (name, _) in enumerate(box.options)}
     found |= {_folded(other): name for name, others in box.options for other in others}
     found |= {_folded(name).replace("_", " "): name for name, _ in box.options}
+    for name, _ in () if box.lettered else box.options:
+        first, is_product, second = _folded(name).partition("*")
+        pairs = ((first, second), (second, first)) if is_product else ()
+        found |= {sign.join(pair): name for pair in pairs for sign in signs}
+        found |= {f"{first}^2": name, f"i({first}^2)": name} if first == second else {}
     found |= {_folded(name): name for name, _ in box.options}
     return {each: found[each] for each in sorted(filter(None, found), key=len, reverse=True)}
 
@@ -74,7 +82,7 @@ def _is_run(text: str, spellings: dict[str, str]) -> bool:
 
 def _stands_at(spelling: str, text: str, at: int) -> bool:
     after = text[at + len(spelling) : at + len(spelling) + 1]
-    runs_on = after.isascii() and spelling[-1].isascii() and bool(re.match(r"[\w*]", after))
+    runs_on = after.isascii() and spelling[-1].isascii() and bool(re.match(r"[\w*^]", after))
     return text.startswith(spelling, at) and not runs_on
 
 

@@ -94,7 +94,7 @@ class Sum(Term):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Afresh(Term):
-    """A sum taken from the table again, as a calculator does, whatever was written for it before."""
+    """A sum taken from the table again, as a calculator does, whatever was written for it."""
 
     column: Term
     named = False

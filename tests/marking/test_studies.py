@@ -6,6 +6,8 @@ from grader.exercise.loading import load_exercise
 from grader.exercise.version import Version
 from grader.marking.paper import mark_paper
 from grader.messages import catalogue
+from grader.notation.reading import read
+from grader.notation.readings import SelectionBox
 from grader.notation.writing import fixed, plain
 from grader.problems import InputError
 from grader.quiz.drawing import Drawer
@@ -117,6 +119,30 @@ def test_what_is_carried_by_hand():
     assert verdicts(version, d="16", c="3/4") == ["wrong", CARRIED]
 
 
+def test_the_lasso_is_carried_from_the_students_least_squares():
+    version = by_hand("{p: ols.coef(u), q: ols.coef(v), r: lasso.coef(u), s: lasso.coef(v)}")
+    assert verdicts(version, p="2", q="3", r="23/12", s="35/12") == ["wrong"] * 2 + [CARRIED] * 2
+
+
+def test_held_out_predictions_are_in_raw_units():
+    version = version_of("""
+        table: {x: [1, 2, 3, 4], y: [2, 7, 3, 9]}
+        study: {response: y, predictors: x, standardize: true, folds: leave-one-out,
+                models: {m: {method: ols}}}
+        questions: [{answers: {p: m.held_out}}]
+    """)
+    assert plain(version.key("p_1")) == "13/3"
+
+
+@pytest.mark.parametrize(
+    "typed", ["u*v, u*u", "v*u, u^2", 'c("u:v", "I(u^2)")', "u v, u²", "(Intercept), u:v, u:u"]
+)
+def test_products_as_programs_print_them(typed):
+    options = tuple((name, ()) for name in ("u", "v", "u*u", "u*v", "v*v"))
+    (reading,) = read(typed, SelectionBox(options=options, single=False))
+    assert reading.value.names == ("u*u", "u*v")
+
+
 def test_leave_one_out_on_the_car_table():
     version = version_of("""
         table: {x: [0, 4, 8, 20], y: [0, 1, -1, -2]}
@@ -149,6 +175,10 @@ class TestOnRealData:
         typed = fixed(framingham.evaluate("subset.at(3).coef(bmi)"), 3)
         kept = plain(framingham.evaluate("subset.at(3).selected"))
         assert verdicts(framingham, subset_kept=kept, subset_bmi=typed) == ["wrong", CARRIED]
+
+    def test_least_squares_in_disguise_earns_nothing(self, framingham):
+        assert verdicts(framingham, pcr_components="8", pcr_error="0.723") == ["wrong", "wrong"]
+        assert verdicts(framingham, lasso_fraction="0.999", lasso_age="0.317") == ["wrong", "wrong"]
 
     def test_the_usual_mistakes(self, framingham):
         assert "root_mean_square" in mistakes(framingham, ols_error="0.850")

@@ -10,7 +10,7 @@ from html.parser import HTMLParser
 from pathlib import Path
 from xml.etree.ElementTree import Element, SubElement
 
-from grader.prose.plain_maths import _row as maths_as_text
+from grader.prose.plain_maths import mathml_as_text
 from grader.render.typesetter import Typesetter
 
 MAX_COMMENT_LENGTH = 20_000  # bytes of text; a gradebook's field may hold no more than 64 KB
@@ -145,6 +145,6 @@ def _text(element: Element) -> str:
     if element.get("aria-hidden") == "true" or element.tag == "svg":
         return ""
     if element.tag == "math":
-        return maths_as_text(list(element)).replace("\n", "; ")
+        return mathml_as_text(list(element)).replace("\n", "; ")
     inner = (element.text or "") + "".join(_text(part) + (part.tail or "") for part in element)
     return f" {inner} " if element.tag in _BLOCKS else inner

@@ -16,6 +16,7 @@ from grader.quantities.studies.models import (
     ModelAt,
     worth_fitting,
 )
+from grader.stats import least_squares
 from grader.stats.columns import Column, total
 from grader.stats.numbers import as_whole
 from grader.stats.rationals import Undefined
@@ -62,6 +63,9 @@ def slope_routes(slope: Slope) -> Iterable[Route]:
             )
             yield Route(added(_Share(learner, slope.predictor, number) for number in numbers))
         return
+    if learner.baseline and learner.method.name != "ols":
+        plain = tuple(Slope(learner.baseline.chosen, name) for name in learner.offered)
+        yield Route(_FromLeastSquares(slope, plain), any_of=plain)
     others = tuple(Slope(model, name) for name in learner.offered if name != slope.predictor)
     for equation in learner.offered if others else ():
         way = _FromEquation(slope, others, equation)
@@ -86,6 +90,35 @@ class _Share(Term):
         model, loading, eigenvalue = inputs
         along = total(Column(loading.cells), Column(model.cross))
         return loading.cells[model.columns.index(self.predictor)] * along / eigenvalue
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class _FromLeastSquares(Term):
+    """A slope shrunk from the student's own least squares, which stand for Xᵀy."""
+
+    slope: Slope
+    plain: tuple[Slope, ...]
+    named = False
+
+    @cached_property
+    def inputs(self) -> tuple[Quantity, ...]:
+        return (self.slope.learner, self.slope.model, *self.plain)
+
+    def compute(self, *inputs: Any) -> Any:
+        model, fit, *values = inputs
+        if self.slope.predictor not in fit.selected:
+            raise Undefined("only the predictors that are kept have equations")
+        own = dict(zip((each.predictor for each in self.plain), values, strict=True))
+        plain = Column(own[name] for name in model.columns)
+        kept = [model.columns.index(name) for name in fit.selected]
+        rows = [[model.gram[row][column] for column in kept] for row in kept]
+        right = [total(Column(model.gram[row]), plain) for row in kept]
+        for at, name in enumerate(fit.selected):
+            if model.method.name == "ridge":
+                rows[at][at] = rows[at][at] + fit.penalty
+            elif model.method.name == "lasso":
+                right[at] = right[at] - fit.penalty / 2 * fit.signs[name]
+        return least_squares.solve(rows, right)[fit.selected.index(self.slope.predictor)]
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -8,7 +8,7 @@ from functools import cached_property
 from operator import attrgetter
 from typing import Any
 
-from grader.notation.writing import text_latex
+from grader.notation.writing import name_latex, text_latex
 from grader.quantities.arithmetic import Constant, Term, added, sqrt
 from grader.quantities.choices import Selecting
 from grader.quantities.graph import Mistake, Quantity, Route, Shape
@@ -21,6 +21,7 @@ from grader.quantities.typesetting import Typeset, Writer
 from grader.stats.columns import Column
 from grader.stats.numbers import Number
 from grader.stats.rationals import ZERO, Rational, Undefined
+from grader.stats.selection.methods import Standardize
 from grader.stats.values import Selection, Value
 
 MAX_CARRIED = 9  # predictors of a model whose coefficients people go on with by hand
@@ -168,7 +169,8 @@ class Forecast(OfModel):
             yield Route(Figure(self.model, "intercept") + added(terms))
 
     def typeset(self, writer: Writer) -> Typeset:
-        point = writer.comma().join(map(writer, self.point))
+        named = zip(self.learner.data.names, self.point, strict=True)
+        point = writer.comma().join(f"{name_latex(name)} = {writer(x)}" for name, x in named)
         return Typeset(f"{self.symbol(_Y_HAT, writer).latex}({point})")
 
 
@@ -177,7 +179,7 @@ _Y_HAT = r"\hat{y}"
 
 @dataclass(frozen=True, eq=False, repr=False)
 class HeldOut(Defined):
-    """Each row's prediction by the model that was fitted without its fold."""
+    """Each row's prediction by the model that was fitted without its fold, in raw units."""
 
     model: ModelAt
 
@@ -199,6 +201,10 @@ class _HeldOutRows(OfModel):
     named = False
 
     @cached_property
+    def inputs(self) -> tuple[Quantity, ...]:
+        return (self.model, self.learner)
+
+    @cached_property
     def shape(self) -> Shape:
         return Shape.COLUMN
 
@@ -207,7 +213,11 @@ class _HeldOutRows(OfModel):
             raise Undefined("test rows are in no fold")
         folds = inputs[0].folds
         cells = dict(pair for fold in folds for pair in zip(fold.rows, fold.predicted, strict=True))
-        return Column(cells[row] for row in sorted(cells))
+        column = Column(cells[row] for row in sorted(cells))
+        if self.learner.data.standardize is Standardize.NONE:
+            return column
+        mean, scale = inputs[1].means[-1], inputs[1].scales[-1]
+        return Column(mean + scale * cell for cell in column)
 
     def typeset(self, writer: Writer) -> Typeset:
         return Typeset(r"\hat{y}^{(-i)}")
@@ -256,7 +266,8 @@ class Best(Selecting):
         return Selection((best[0],), single=True)
 
     def typeset(self, writer: Writer) -> Typeset:
-        return Typeset(rf"\operatorname{{arg\,min}} {_FIGURES['test_error'][0]}")
+        names = ", ".join(map(text_latex, self.offered))
+        return Typeset(rf"\operatorname{{arg\,min}} {_FIGURES['test_error'][0]} ({names})")
 
     def explain(self, writer: Writer) -> Iterable[Step]:
         yield Step(Words("step.study.best"), (Chain((writer(self), *writer.result(self))),))

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from grader.stats.selection.model import Model
 
 MAX_OTHER_CHOICES = 60  # values of a grid that are tried for a student who does not name theirs
+TOKEN_PENALTY = 10**5  # it gives up less than one part in this of what least squares explains
 
 
 @dataclass(frozen=True)
@@ -122,6 +123,7 @@ class Learner(Working):
     rule: Rule
     fixed: Term | None = None
     grid: tuple[Rational, ...] | None = None
+    baseline: Learner | None = None  # the study's least squares on the same predictors
 
     @property
     def is_tuned(self) -> bool:
@@ -218,6 +220,10 @@ class Parameter(Term):
     def compute(self, *inputs: Any) -> Any:
         return inputs[0]
 
+    def worked_from(self) -> Iterable[Quantity]:
+        """On a short grid, any earlier mistake would seem to explain a wrong choice."""
+        return ()
+
     def mistakes(self) -> Iterable[Mistake]:
         learner = self.learner
         if learner.is_tuned:
@@ -299,7 +305,9 @@ def worth_fitting(model: Model, fit: Fit) -> Fit:
     """A choice that empties the model, or leaves plain least squares, spares the work."""
     match model.method.name:
         case "lasso" | "ridge":
-            is_plain = not fit.penalty
+            # A token penalty leaves least squares to every digit that is marked.
+            best, worst = model.on(model.columns).rss, model.on(()).rss
+            is_plain = (fit.rss - best) * TOKEN_PENALTY <= worst - best
         case "pcr":
             is_plain = fit.parameter >= sum(map(bool, model.eigenvalues))
         case _:

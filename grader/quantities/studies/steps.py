@@ -28,6 +28,7 @@ PARAMETER_SYMBOLS = {
     "components": "M",
 }
 
+_GAP = (r"\vdots",) * 3
 _GRAM, _CROSS, _BETA = r"X^{\top} X", r"X^{\top} y", r"\hat{\beta}"
 
 
@@ -65,10 +66,14 @@ def explain_choice(parameter: Parameter, writer: Writer) -> Iterable[Step]:
     learner = parameter.learner
     curve = _value(writer, learner).curve(learner.grid)
     points, symbol = list(curve.points), PARAMETER_SYMBOLS[learner.method.tuned_by or "size"]
-    chosen = [point.parameter for point in points].index(writer.value(parameter))
-    start = max(min(chosen - MAX_ROWS // 2, len(points) - MAX_ROWS), 0)
-    rows = (_latex(writer, (p.parameter, p.error, p.se), True) for p in points[start:][:MAX_ROWS])
-    least = curve.minimum
+    least, values = curve.minimum, [point.parameter for point in points]
+    marked = (values.index(writer.value(parameter)), values.index(least.parameter))
+    rows: list[tuple[str, ...]] = []
+    for at, point in enumerate(points):
+        if len(points) <= MAX_ROWS or any(abs(at - each) <= 3 for each in marked):
+            rows.append(_latex(writer, (point.parameter, point.error, point.se), True))
+        elif rows[-1:] != [_GAP]:
+            rows.append(_GAP)
     where, error, se, line = _latex(
         writer, (least.parameter, least.error, least.se, curve.threshold), True
     )

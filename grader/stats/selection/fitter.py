@@ -44,7 +44,8 @@ class Fitter:
         match method.name:
             case "ols":
                 names = self.sums.names
-                kept = [at for at, name in enumerate(names) if name in (method.only or names)]
+                only = names if method.only is None else method.only
+                kept = [at for at, name in enumerate(names) if name in only]
                 return least_squares(self.sums, kept)
             case "subset":
                 return self.subsets.solution(_count(value))
