@@ -1,15 +1,15 @@
 """What an LMS is told to give for a typed string: just what our marker gives it, on its own."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice
+from itertools import islice, product
 from typing import NamedTuple
 
 from grader.exercise.model import Answer, Exercise
 from grader.exercise.version import Version, defined_value
-from grader.lms.roundings import NUMBER_WIDTH, Form, forms
+from grader.lms.roundings import NUMBER_WIDTH, Form, forms, likeliest
 from grader.lms.spellings import Habits
 from grader.marking.boxes import boxes
 from grader.marking.diagnosis import Suspect, suspects, values_of
@@ -24,7 +24,7 @@ from grader.notation.writing import plain
 from grader.problems import refusal
 from grader.stats.numbers import Number, as_rational
 from grader.stats.rationals import HALF, ONE, ZERO, Rational
-from grader.stats.values import Selection, Value, Vector
+from grader.stats.values import Selection, Value, Vector, is_exact
 
 WIDE_BOX = 60  # Moodle's widest
 MOST_NAMED = 24  # mistakes in one box: a late step has hundreds behind it
@@ -86,7 +86,8 @@ class Scheme:
 
     @cached_property
     def suspects(self) -> tuple[Suspect, ...]:
-        return suspects(self.exercise, self.answer)
+        found = suspects(self.exercise, self.answer)
+        return tuple(sorted(found, key=lambda suspect: suspect.is_last_resort))
 
     @cached_property
     def is_plain(self) -> bool:
@@ -127,12 +128,15 @@ class _Box:
         self.key: Value = defined_value(version.values, self.answer.quantity, f"`{self.answer.id}`")
         self._marks: dict[Readings, Mark] = {}
         values = version.values
-        others = [
-            *map(values.if_defined, self.answer.accept),
-            *(plan.run({}, values) for plan in scheme.by_printed_table),
-            *(values.if_defined(own.way) for own in self.answer.mistakes if own.credit),
-        ]
-        self._earning = [each for each in others if each is not None and each != self.key]
+        ways = (*self.answer.accept, *(own.way for own in self.answer.mistakes if own.credit))
+        self._listed = self._other_than_key(map(values.if_defined, ways))
+        self._tabled = self._other_than_key(
+            plan.run({}, values) for plan in scheme.by_printed_table
+        )
+        self._earning = self._listed + self._tabled
+
+    def _other_than_key(self, values: Iterable[Value | None]) -> list[Value]:
+        return [each for each in dict.fromkeys(values) if each is not None and each != self.key]
 
     def credits(self, mistakes: bool) -> Iterator[Credit]:
         of_key = self._forms(self.key, True)
@@ -143,17 +147,19 @@ class _Box:
                 yield from self._marked(form.texts)
         if not of_key or of_key[0].closeness is not Closeness.MATCH:  # it is long, and exact
             yield from self._marked((plain(self.key),))
-        for value in self._earning:
-            for form in self._forms(value, True):
+        for values, every in ((self._listed, True), (self._tabled, False)):
+            for form in (form for value in values for form in self._forms(value, every)):
                 yield from self._marked(form.texts)
+        earning = [self.key, *self._earning]
         for suspect, value in islice(self._mistaken(), MOST_NAMED if mistakes else 0):
-            for form in self._forms(value, False):
-                if self._is_far_from([self.key, *self._earning], form):
+            for form in likeliest(value, self.answer.precision, self.scheme.habits):
+                if self._is_far_from(earning, form):
                     yield Credit(form.texts, ZERO, suspect)
 
     def _mistaken(self) -> Iterator[tuple[Suspect, Value]]:
         for suspect in self.scheme.suspects:
-            for value in values_of(suspect, self.answer, self.version.values):
+            values = values_of(suspect, self.answer, self.version.values)
+            for value in dict.fromkeys(values) if suspect.upstream else values:
                 if value != self.key:
                     yield suspect, value
 
@@ -166,6 +172,8 @@ class _Box:
 
     def _is_clear(self, form: Form) -> bool:
         """Whether a rounding of the key can be taken for nothing else."""
+        if form.closeness is Closeness.MATCH and not is_exact(self.key):
+            return False  # here the marker is the quicker
         if form.closeness is not Closeness.MATCH and not self._is_far_from(self._earning, form):
             return False
         gap = distance(form.value, _as_fraction(self.key))
@@ -181,11 +189,10 @@ class _Box:
         if isinstance(form.value, Rational) and self.scheme.habits.mark == ",":
             readings += [form.value * 1000] * any(map(_TWO_READINGS.fullmatch, form.texts))
         precision = self.answer.precision
-        return not any(
-            closeness(typed, target, precision, unfriendly=target is not self.key)
-            for typed in readings
-            for target in targets
-        )
+        for typed, target in product(readings, targets):
+            if closeness(typed, target, precision, unfriendly=target is not self.key):
+                return False
+        return True
 
     def _marked(self, texts: tuple[str, ...]) -> Iterator[Credit]:
         id = self.answer.id

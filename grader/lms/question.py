@@ -55,7 +55,7 @@ class QuestionWriter:
         self.setter = typesetter(self.exercise.language, templates)
         answers = [self.exercise.answers[id] for id in quiz.boxes]
         self.schemes = [Scheme(self.exercise, answer, self.setter.catalogue) for answer in answers]
-        self._same_for_all: dict[Text, Filled] = {}
+        self.same_for_all: dict[Text, Filled] = {}
         self._files: dict[str, bytes] = {}
         self._converted = lru_cache(maxsize=8192)(self._convert)
         self._row = lru_cache(maxsize=4096)(self._render_row)
@@ -104,7 +104,7 @@ class QuestionWriter:
 
     def remark(self, text: Text, version: Version) -> str:
         """An author's words as one line of HTML. Feedback has no place for a file or a table."""
-        filled = self._same_for_all.get(text) or self.texts(version).filled(text)
+        filled = self.same_for_all.get(text) or self.texts(version).filled(text)
         html = self.html(" ".join(filled.markdown.replace(_TABLE, "").split()), version)
         return _PICTURE.sub(r"\1", str(html))
 
@@ -181,7 +181,7 @@ class _Texts(Texts):
         self._writer = writer
 
     def filled(self, text: Text) -> Filled:
-        shared = self._writer._same_for_all
+        shared = self._writer.same_for_all
         if text in shared:
             return shared[text]
         filled = super().filled(text)

@@ -8,6 +8,7 @@ from grader.exercise.model import Precision
 from grader.lms import spellings
 from grader.lms.spellings import Habits
 from grader.marking.precision import FIGURES, Closeness, closeness
+from grader.notation.writing import fixed, plain
 from grader.stats.numbers import Number, as_rational
 from grader.stats.rationals import Rational, floor, magnitude, round_half_up, unit
 from grader.stats.values import Formula, Selection, Value, Vector, parts, with_parts
@@ -39,11 +40,38 @@ def forms(value: Value, precision: Precision, habits: Habits, every: bool) -> tu
         if close is Closeness.MATCH or (every and close is Closeness.COARSE):
             in_full = every and close is Closeness.MATCH
             texts = dict.fromkeys(_texts(typed, precision, habits, in_full, typed is value))
-            if fitting := tuple(text for text in texts if len(text) <= longest):
+            if fitting := tuple(text for text in texts if _length(text) <= longest):
                 found.append(Form(typed, fitting, close, typed is value))
     # Where the question asks for a rounding, that is the answer to show.
     asks_rounding = precision.rule in ("decimals", "figures")
     return tuple(sorted(found, key=lambda form: (-form.closeness, asks_rounding and form.is_exact)))
+
+
+def likeliest(value: Value, precision: Precision, habits: Habits) -> tuple[Form, ...]:
+    """As `forms` without `every`, but quick for the short fractions that most mistakes give."""
+    if not isinstance(value, Rational) or precision.rule != "default":
+        return forms(value, precision, habits, False)
+    if value.denominator == 1 and len(text := str(value.numerator)) <= NUMBER_WIDTH:
+        return (Form(value, (text,), Closeness.MATCH, True),)
+    return _of_fraction(int(value.numerator), int(value.denominator), habits.mark)
+
+
+@lru_cache(maxsize=32768)
+def _of_fraction(above: int, below: int, mark: str) -> tuple[Form, ...]:
+    value = Rational(above, below)
+    places = _asked(value, Precision())
+    near = round_half_up(value, places)
+    exact = dict.fromkeys([plain(value, mark, decimal=True), f"{above}/{below}"])
+    rounded = [] if near == value else [fixed(near, places, mark)]
+    return tuple(
+        Form(typed, fitting, Closeness.MATCH, typed is value)
+        for typed, texts in ((value, exact), (near, rounded))
+        if (fitting := tuple(text for text in texts if len(text) <= NUMBER_WIDTH))
+    )
+
+
+def _length(text: str) -> int:
+    return len(text) + text.count("*")  # Moodle counts the backslash before a star
 
 
 def _texts(
@@ -90,6 +118,7 @@ def _rounded(value: Value, precision: Precision, every: bool) -> Iterator[Value]
         figures = range(max(-first, 0), MOST_FIGURES - first)
         for places in dict.fromkeys([asked + 1, asked - 1, *figures, *USUAL_PLACES]):
             yield round_half_up(number, places)
+    if every and precision.rule not in ("absolute", "relative"):
         yield _cut_off(number, asked)  # which is also the other way to round a tie
 
 

@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from functools import lru_cache
 from itertools import permutations, product
+from typing import NamedTuple
 
 from grader.notation.lists import option_letter
 from grader.notation.writing import fixed, plain
@@ -22,8 +22,7 @@ _LONG_WHOLE_PART = re.compile(r"(-?)([0-9]{4,})(.*)")
 _NEEDS_NO_TIMES_SIGN = re.compile(r"[a-df-zA-DF-Z](\^[0-9]+)?(\*[a-df-zA-DF-Z](\^[0-9]+)?)*")
 
 
-@dataclass(frozen=True)
-class Habits:
+class Habits(NamedTuple):
     """How the students of one language fill in one box. `nothing` is their word for no option."""
 
     mark: str
@@ -105,7 +104,7 @@ def of_formula(formula: Formula, habits: Habits, *, every: bool, rounded: bool) 
             for order in (row, row[::-1])[: 1 + (every and len(row) == 2)]:
                 texts += [f"{subject} = {_sum(order)}"] if subject else []
                 texts += [_sum(order)] if every or not subject else []
-    spaced = list(dict.fromkeys(texts))
+    spaced = list(dict.fromkeys([*texts, *[plain(formula)] * (every and not rounded)]))
     tight = [each.replace(" ", "") for each in spaced]
     paired = [text for pair in zip(spaced, tight, strict=True) for text in pair]
     if not every:

@@ -107,7 +107,7 @@ def _steps(writer: QuestionWriter, variants: Sequence[Variant], title: str) -> l
         "  1. Settings > Import Course Content > QTI .zip file. Do not import it as a New Quiz.",
         f"  2. The quiz “{title}” arrives unpublished, with one attempt and right answers hidden. "
         "In Grades, set its Grade Posting Policy to Manually; then publish it.",
-        "  3. Afterwards: Quiz Statistics > Student Analysis, and give that file to `grader grade`.",
+        "  3. Afterwards: Quiz Statistics > Student Analysis, and give that to `grader grade`.",
         "Canvas's own mark is provisional: it knows the usual spellings, but gives no partial "
         "credit or follow-through and names no mistakes.",
         *roster_note(writer.quiz, "Canvas"),

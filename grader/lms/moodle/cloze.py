@@ -6,7 +6,7 @@ from functools import lru_cache
 from math import lcm
 
 from grader.notation.writing import fixed
-from grader.stats.rationals import ONE, Rational, floor, unit
+from grader.stats.rationals import Rational, floor, unit
 
 PERCENT_PLACES = 5
 
@@ -38,10 +38,9 @@ def field(weight: int, case_matters: bool, alternatives: Iterable[str]) -> str:
     return f"{{{weight}:SHORTANSWER{'_C' * case_matters}:{'~'.join(alternatives)}}}"
 
 
-@lru_cache(maxsize=16384)
 def alternatives(texts: tuple[str, ...], share: Rational, feedback: str = "") -> str:
     start, end = _share(share), _feedback(feedback)
-    return "~".join(start + _answer(text) + end for text in texts)
+    return start + f"{end}~{start}".join(_answers(texts)) + end
 
 
 def anything_else(width: int, feedback: str) -> str:
@@ -50,16 +49,18 @@ def anything_else(width: int, feedback: str) -> str:
 
 
 def _share(share: Rational) -> str:
-    if share == ONE:
-        return "="
+    if share.denominator == 1:
+        return "=" if share else "%0%"
     percent = unit(PERCENT_PLACES) * floor(share * 100 / unit(PERCENT_PLACES))
     return f"%{fixed(percent, PERCENT_PLACES).rstrip('0').rstrip('.')}%"
 
 
-def _answer(text: str) -> str:
-    return _escaped(text).replace("*", r"\*")  # a bare one matches anything
+@lru_cache(maxsize=16384)
+def _answers(texts: tuple[str, ...]) -> list[str]:
+    return [_escaped(text).replace("*", r"\*") for text in texts]  # a bare star matches anything
 
 
+@lru_cache(maxsize=1024)
 def _feedback(html: str) -> str:
     return f"#{_escaped(html)}" if html else ""
 

@@ -103,7 +103,7 @@ class _Fields:
 
 def _steps(writer: QuestionWriter, category: str, is_addition: bool) -> list[str]:
     total = decimal(sum((scheme.points for scheme in writer.schemes), ZERO))
-    importing = "Question bank > Import, as Moodle XML. Import a variant only once: Moodle keeps both copies."
+    importing = "Question bank > Import, as Moodle XML. Do so once: a second import adds copies."
     if is_addition:
         return [
             f"In Moodle: {importing}",
