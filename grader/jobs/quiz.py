@@ -122,7 +122,9 @@ def _issue(
     if exercise.variation.varies and (count or roster):
         drawer = Drawer(exercise, quiz.seed, map(quiz.version, quiz.by_code))
         versions, tally = drawer.draw(wanted), drawer.tally
-    codes, checksums, added = new_codes(quiz.seed, quiz.by_code), dict(quiz.checksums), []
+    # A course may use one seed all term, and a code must still tell which quiz it is from.
+    codes = new_codes(f"{quiz.seed} {exercise.title.source} {quiz.boxes}", quiz.by_code)
+    checksums, added = dict(quiz.checksums), []
     shared_data = None
     for at, version in enumerate(progress(versions, wanted, "Drawing")):
         code, numbers, data = next(codes), version.numbers, None

@@ -44,6 +44,11 @@ def test_the_same_seed_gives_the_same_bytes(issued):
     assert Path("again/quiz.json").read_bytes() == Path("q/quiz.json").read_bytes()
 
 
+def test_another_exercise_with_the_same_seed_has_other_codes(issued):
+    others = variants("normal-equations", "-n", "3", "--seed", "1", "-o", "other")
+    assert not {each["code"] for each in others} & {each["code"] for each in issued}
+
+
 def test_with_no_count_everyone_gets_the_written_numbers():
     (only,) = variants("car-price", "-o", "q")
     assert (only["table"]["x"], only["answers"]["a"]["exact"]) == (["0", "4", "8", "20"], "-1/8")
