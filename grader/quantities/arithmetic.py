@@ -5,18 +5,20 @@ from __future__ import annotations
 import operator
 import re
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, replace
-from functools import cached_property, reduce
+from dataclasses import replace
+from functools import cached_property, partial, reduce
 from itertools import repeat
 from typing import Any
 
 from grader.notation import writing
+from grader.quantities.functions import FIGURES, NUMBER, Function
 from grader.quantities.graph import Mistake, Quantity, Shape
 from grader.quantities.typesetting import Binding, Typeset, Writer
 from grader.stats import numbers
 from grader.stats.columns import Column
 from grader.stats.numbers import Number
-from grader.stats.polynomials import FUNCTIONS, Polynomial
+from grader.stats.polynomials import FUNCTIONS as ELEMENTARY
+from grader.stats.polynomials import Polynomial
 from grader.stats.rationals import ONE, ZERO, Rational, Undefined, magnitude, round_half_up
 from grader.stats.values import Formula
 
@@ -76,7 +78,7 @@ _ON_NUMBERS: dict[str, Callable[..., Number]] = {
     "denominator": _denominator,
     "round": _round,
     "signif": _to_figures,
-    **FUNCTIONS,
+    **ELEMENTARY,
 }
 ON_FORMULAS: dict[str, Callable[..., Polynomial]] = {
     "+": operator.add,
@@ -85,11 +87,10 @@ ON_FORMULAS: dict[str, Callable[..., Polynomial]] = {
     "/": operator.truediv,
     "^": operator.pow,
     "negative": operator.neg,
-    **{name: operator.methodcaller("apply", name) for name in FUNCTIONS},
+    **{name: operator.methodcaller("apply", name) for name in ELEMENTARY},
 }
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class Term(Quantity):
     """A quantity that Python's operators build on, so that a route reads like its formula."""
 
@@ -127,7 +128,6 @@ class Term(Quantity):
         return Operation("abs", (self,))
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class Constant(Term):
     value: Rational | str
     named = False
@@ -148,16 +148,12 @@ class Constant(Term):
 UNIT = Constant(ONE)
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class Variable(Term):
     """A letter in a formula."""
 
     name: str
     named = False
-
-    @cached_property
-    def shape(self) -> Shape:
-        return Shape.FORMULA
+    shape = Shape.FORMULA
 
     def compute(self, *inputs: Any) -> Any:
         return Formula(Polynomial.variable(self.name))
@@ -166,7 +162,6 @@ class Variable(Term):
         return Typeset(writing.name_latex(self.name))
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class Operation(Term):
     operator: str
     operands: tuple[Term, ...]
@@ -270,3 +265,18 @@ def operands_of(term: Term) -> list[Term]:
     if not isinstance(term, Operation):
         return [term]
     return list(dict.fromkeys(leaf for operand in term.operands for leaf in operands_of(operand)))
+
+
+def _operation(operator: str, *operands: Term) -> Term:
+    return Operation(operator, operands)
+
+
+FUNCTIONS = (
+    *(
+        Function(f"{name}(x)", partial(_operation, name), ((*FIGURES, Shape.FORMULA),))
+        for name in ELEMENTARY
+    ),
+    Function("denominator(a)", partial(_operation, "denominator"), (FIGURES,)),
+    Function("round(a, 2)", partial(_operation, "round"), (FIGURES, NUMBER), (Constant(ZERO),)),
+    Function("signif(a, 3)", partial(_operation, "signif"), (FIGURES, NUMBER)),
+)

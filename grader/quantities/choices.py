@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -16,13 +16,10 @@ from grader.stats.rationals import Undefined
 from grader.stats.values import Selection
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class Selecting(Term):
     """A quantity whose value is a `Selection`."""
 
-    @cached_property
-    def shape(self) -> Shape:
-        return Shape.SELECTION
+    shape = Shape.SELECTION
 
     @property
     def offered(self) -> tuple[str, ...]:
@@ -34,7 +31,6 @@ class Selecting(Term):
         return ()
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class Choice(Selecting):
     name: str
     options: tuple[str, ...]

@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from grader.notation.writing import name_latex
+from grader.problems import refusal
 from grader.quantities.arithmetic import Term, Variable, added, as_polynomial
+from grader.quantities.functions import FIGURES, Function, of_coefficient
 from grader.quantities.graph import Mistake, Quantity, Route, Shape
-from grader.quantities.model import Model, lacks_a_term
+from grader.quantities.model import Model, column_name, lacks_a_term
 from grader.quantities.names import Defined
 from grader.quantities.steps import Block, Chain, Step, Words
 from grader.quantities.sums import total
@@ -28,7 +29,6 @@ if TYPE_CHECKING:
 MAX_WRITTEN_OUT = 4
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class Loss(Defined):
     """E, the sum of squared errors as a polynomial in the coefficients."""
 
@@ -73,14 +73,10 @@ class Loss(Defined):
         yield Step(Words("step.loss"), (Words("step.loss.why"), chain))
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class Derivative(Term):
     formula: Term
     name: str
-
-    @cached_property
-    def shape(self) -> Shape:
-        return Shape.FORMULA
+    shape = Shape.FORMULA
 
     @cached_property
     def inputs(self) -> tuple[Quantity, ...]:
@@ -114,7 +110,6 @@ class Derivative(Term):
         yield Step(Words("step.derivatives"), (Chain((*chain, *writer.result(self))),))
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class NormalEquation(Defined):
     """∂E/∂c = 0 for the coefficient `at`, halved."""
 
@@ -163,14 +158,10 @@ class NormalEquation(Defined):
         yield Step(Words("step.equations"), tuple(blocks))
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class SetToZero(Term):
     expression: Term
     named = False
-
-    @cached_property
-    def shape(self) -> Shape:
-        return Shape.FORMULA
+    shape = Shape.FORMULA
 
     @cached_property
     def inputs(self) -> tuple[Quantity, ...]:
@@ -180,17 +171,13 @@ class SetToZero(Term):
         return Formula(as_polynomial(inputs[0]), equation=True)
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class SolvedTogether(Term):
     """The solution of the student's own equations."""
 
     equations: tuple[Term, ...]
     names: tuple[str, ...]
     named = False
-
-    @cached_property
-    def shape(self) -> Shape:
-        return Shape.WORKING
+    shape = Shape.WORKING
 
     @cached_property
     def inputs(self) -> tuple[Quantity, ...]:
@@ -201,7 +188,6 @@ class SolvedTogether(Term):
         return least_squares.solve([row[:-1] for row in rows], [row[-1] for row in rows])
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class SolvedFor(Term):
     """One of the student's own equations, solved for `name` with their other coefficients."""
 
@@ -248,3 +234,15 @@ def _is_sum(cell: Term) -> bool:
 
 def _is_small(fit: Fit) -> bool:
     return len(fit.names) <= MAX_WRITTEN_OUT
+
+
+def _derivative(formula: Term, by: Term) -> Term:
+    if not column_name(by):
+        raise refusal("A derivative is taken by a name.", "Write `derivative(loss, a)`.")
+    return Derivative(formula, column_name(by))
+
+
+FUNCTIONS = (
+    Function("derivative(loss, a)", _derivative, ((Shape.FORMULA,), FIGURES)),
+    of_coefficient("normal_equation", lambda each: NormalEquation(each.fit, each.at)),
+)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
@@ -32,7 +31,6 @@ from grader.stats import least_squares
 from grader.stats.values import Value
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class Fit(Term):
     """response = Σ name·term + offset. Its value is the list of coefficients."""
 
@@ -41,10 +39,7 @@ class Fit(Term):
     terms: tuple[Term, ...]
     offset: Term | None = None
     named = False
-
-    @cached_property
-    def shape(self) -> Shape:
-        return Shape.WORKING
+    shape = Shape.WORKING
 
     @cached_property
     def target(self) -> Term:
@@ -105,7 +100,6 @@ class Fit(Term):
         return explain_solution(self, writer)
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class Component(Term):
     """One number of a solution."""
 
@@ -121,7 +115,6 @@ class Component(Term):
         return inputs[0][self.at]
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class Coefficient(Term):
     fit: Fit
     at: int

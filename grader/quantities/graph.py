@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, fields
 from enum import Enum
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar, cast, dataclass_transform
 from weakref import WeakValueDictionary
 
 from grader.problems import refusal
@@ -61,10 +61,15 @@ class Mistake:
     is_last_resort: bool = False
 
 
+@dataclass_transform(eq_default=False, frozen_default=True)
 class _Interned(type):
-    """Equal kinds and arguments give the very same node, so nodes compare by identity."""
+    """Each kind is a frozen dataclass, and equal arguments give the very same node."""
 
     _nodes: ClassVar[WeakValueDictionary[Any, Any]] = WeakValueDictionary()
+
+    def __init__(cls, *arguments: Any) -> None:
+        super().__init__(*arguments)
+        dataclass(frozen=True, eq=False, repr=False)(cast(type[Any], cls))
 
     def __call__(cls, *arguments: Any, **keywords: Any) -> Any:
         node = super().__call__(*arguments, **keywords)
@@ -79,7 +84,6 @@ def _identity(argument: Any) -> Any:
     return id(argument) if isinstance(argument, Quantity) else argument
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class Quantity(metaclass=_Interned):
     # A named quantity has a symbol and a step of its own; the rest is the arithmetic between them.
     named: ClassVar[bool] = True

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 from grader.quantities.arithmetic import Constant, Operation, Term
 from grader.quantities.fit import Coefficient
+from grader.quantities.functions import NUMBER, Function, of_coefficient
 from grader.quantities.graph import Mistake, Quantity, Route
 from grader.quantities.names import Defined
 from grader.quantities.residuals import StandardError, degrees_of_freedom
@@ -21,7 +21,6 @@ from grader.stats.values import Value
 _TABLE_PLACES = (3, 2, 4)
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class TStatistic(Defined):
     coefficient: Coefficient
     title = "t"
@@ -37,7 +36,6 @@ class TStatistic(Defined):
         return Typeset(f"t_{{{self.coefficient.typeset(writer).latex}}}")
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class PValue(Defined):
     coefficient: Coefficient
     title = "p_value"
@@ -55,7 +53,6 @@ class PValue(Defined):
         return Typeset(f"p_{{{self.coefficient.typeset(writer).latex}}}")
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class Tails(Term):
     t: Term
     degrees: Term
@@ -72,7 +69,6 @@ class Tails(Term):
         return Typeset(rf"P(|T_{{{writer(self.degrees)}}}| \ge {writer(abs(self.t))})")
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class TQuantile(Term):
     probability: Term
     degrees: Term
@@ -86,7 +82,6 @@ class TQuantile(Term):
         return student_t.quantile(*inputs)
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class CriticalValue(Defined):
     """A quantile of t, as people use it: computed, or read from a printed table."""
 
@@ -117,3 +112,9 @@ class CriticalValue(Defined):
         )
         filled = f"= t_{{{writer.comma().join(where)}}}"
         yield Step(Words("step.t_quantile"), (Chain((writer(self), filled, *writer.result(self))),))
+
+
+FUNCTIONS = (
+    of_coefficient("p_value", PValue),
+    Function("t_quantile(0.975, n - 2)", CriticalValue, (NUMBER, NUMBER)),
+)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -21,7 +20,6 @@ if TYPE_CHECKING:
     from grader.quantities.fit import Fit
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class Model(Defined):
     """The fitted equation."""
 
@@ -48,17 +46,13 @@ class Model(Defined):
         yield Step(Words("step.model"), (Chain((writer.number(writer.value(self)).latex,)),))
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class Equated(Term):
     """The formula `subject = expression`."""
 
     subject: Term
     expression: Term
     named = False
-
-    @cached_property
-    def shape(self) -> Shape:
-        return Shape.FORMULA
+    shape = Shape.FORMULA
 
     @cached_property
     def inputs(self) -> tuple[Quantity, ...]:
@@ -71,7 +65,6 @@ class Equated(Term):
         return Typeset(f"{writer(self.subject)} = {writer(self.expression)}", Binding.CONDITION)
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class Prediction(Defined):
     """`point` has a value for each of the fit's predictors."""
 
@@ -100,7 +93,6 @@ class Prediction(Defined):
         return Typeset(f"{hatted(self.fit, writer)}({point})")
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class FormulaAt(Term):
     """The student's own equation of the model, at a point or at every row."""
 
@@ -128,7 +120,6 @@ class FormulaAt(Term):
         return Column(map(at, *inputs[1:])) if self.shape is Shape.COLUMN else at(*inputs[1:])
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class ReadOff(Term):
     """A coefficient as it stands in the student's own equation of the model."""
 

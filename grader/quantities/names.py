@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
@@ -15,7 +14,6 @@ from grader.quantities.typesetting import Typeset, Writer
 from grader.stats.rationals import Undefined
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class Datum(Term):
     """A number or column that the sheet states. An evaluation starts from these."""
 
@@ -36,7 +34,6 @@ class Datum(Term):
 ROWS = Datum("n")
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class Defined(Term):
     """A named quantity that is a formula over others. Its step is that formula, filled in."""
 
@@ -60,7 +57,6 @@ class Defined(Term):
             yield writer.step(self, self.definition)
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class Named(Defined):
     """An author's own expression: a computed given or column, or an answer."""
 

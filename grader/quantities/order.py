@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import Any
 
 from grader.notation.writing import function_latex
 from grader.problems import refusal
 from grader.quantities.arithmetic import Constant, Term
+from grader.quantities.functions import COLUMN, NUMBER, Function
 from grader.quantities.graph import Mistake, Quantity
 from grader.quantities.steps import Block, Chain, Step, Words
 from grader.quantities.sums import Mean
@@ -60,7 +60,6 @@ def quartile(column: Term, which: Term) -> Term:
     return Pick("median", column) if whole == 2 else Pick("quartile", column, (whole,))
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class Pick(Term):
     function: str
     column: Term
@@ -98,3 +97,9 @@ def in_rising_order(column: Term, writer: Writer) -> list[Block]:
         return []
     first, *rest = (writer.number(cell).latex for cell in sorted(cells))
     return [Chain((first, *(rf"\le {cell}" for cell in rest)))]
+
+
+FUNCTIONS = (
+    *(Function(f"{name}(x)", partial(Pick, name)) for name in ("median", "min", "max")),
+    Function("quartile(x, 1)", quartile, (COLUMN, NUMBER)),
+)

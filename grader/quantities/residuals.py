@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import Any
 
 from grader.quantities.arithmetic import Term, added, sqrt
 from grader.quantities.fit import Coefficient, Fit
+from grader.quantities.functions import of_coefficient
 from grader.quantities.graph import Mistake, Quantity, Route
 from grader.quantities.model import FormulaAt, Model, hatted
 from grader.quantities.names import ROWS, Defined
@@ -21,7 +21,6 @@ from grader.stats.rationals import ONE, ZERO
 from grader.stats.values import Value
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class Fitted(Defined):
     fit: Fit
 
@@ -38,7 +37,6 @@ class Fitted(Defined):
         return Typeset(hatted(self.fit, writer))
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class Residual(Defined):
     fit: Fit
 
@@ -55,7 +53,6 @@ class Residual(Defined):
         yield Step(Words("step.residuals"), tuple(chains))
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class ResidualSquares(Defined):
     fit: Fit
     title = "rss"
@@ -87,7 +84,6 @@ class ResidualSquares(Defined):
         return Typeset(r"\mathrm{RSS}")
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class Determination(Defined):
     """R². Without an intercept it is measured about 0, as R and NIST do."""
 
@@ -117,7 +113,6 @@ class Determination(Defined):
         return Typeset("R^{2}", Binding.POWER)
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class ErrorVariance(Defined):
     fit: Fit
     title = "sigma2"
@@ -140,7 +135,6 @@ class ErrorVariance(Defined):
         return Typeset(r"\hat{\sigma}^{2}", Binding.POWER)
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class StandardError(Defined):
     coefficient: Coefficient
     title = "stderr"
@@ -164,7 +158,6 @@ class StandardError(Defined):
         return Typeset(rf"\operatorname{{SE}}({self.coefficient.typeset(writer).latex})")
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class InverseDiagonal(Term):
     """A coefficient's entry on the diagonal of (XᵀX)⁻¹."""
 
@@ -190,3 +183,13 @@ def degrees_of_freedom(fit: Fit) -> Term:
 
 def _total_squares(fit: Fit) -> Term:
     return centred_sum(fit.target, fit.target) if fit.intercept else total(fit.target**2)
+
+
+FUNCTIONS = (of_coefficient("stderr", StandardError),)
+OF_THE_FIT: dict[str, Callable[[Fit], Term]] = {
+    "fitted": Fitted,
+    "residual": Residual,
+    "rss": ResidualSquares,
+    "r2": Determination,
+    "sigma2": ErrorVariance,
+}

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate
 from typing import Any
 
 from grader.notation.writing import function_latex
 from grader.quantities.arithmetic import Constant, Term
+from grader.quantities.functions import Function
 from grader.quantities.graph import Quantity, Route, Shape
 from grader.quantities.names import Defined
 from grader.quantities.typesetting import Binding, Typeset, Writer
@@ -19,7 +19,6 @@ from grader.stats.numbers import as_whole
 from grader.stats.rationals import Rational, Undefined
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class Cell(Term):
     """`x[1]`, the first row of a column."""
 
@@ -60,14 +59,10 @@ def cell(column: Term, row: int) -> Cell:
     return Cell(column, Constant(Rational(row)))
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class RunningTotal(Term):
     column: Term
     named = False
-
-    @cached_property
-    def shape(self) -> Shape:
-        return Shape.COLUMN
+    shape = Shape.COLUMN
 
     @cached_property
     def inputs(self) -> tuple[Quantity, ...]:
@@ -80,17 +75,13 @@ class RunningTotal(Term):
         return Typeset(function_latex("cumsum", writer(self.column)))
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class FilledIn(Term):
     """A computed column, with the cells that a student wrote in place of its own."""
 
     formula: Term
     cells: tuple[Cell, ...]
     named = False
-
-    @cached_property
-    def shape(self) -> Shape:
-        return Shape.COLUMN
+    shape = Shape.COLUMN
 
     @cached_property
     def inputs(self) -> tuple[Quantity, ...]:
@@ -117,3 +108,6 @@ def filled_in(written: Iterable[Quantity], goal: Quantity) -> dict[Quantity, Rou
 
 def _row(each: Cell) -> int:
     return each.fixed_row or 0
+
+
+FUNCTIONS = (Function("cumsum(x)", RunningTotal),)

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from functools import partial
 
 from grader.quantities.arithmetic import Term, sqrt
+from grader.quantities.functions import COLUMN, Function
 from grader.quantities.graph import Mistake, Route
 from grader.quantities.names import ROWS, Defined
 from grader.quantities.sums import Mean, centred_sum, in_order, subscript, total
@@ -33,7 +34,6 @@ def _letter(sample: bool) -> str:
     return r"\hat{s}" if sample else "s"
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class _Moment(Defined):
     """A centred sum over n or n − 1: what a variance and a covariance share."""
 
@@ -64,7 +64,6 @@ class _Moment(Defined):
         return not wrong
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class Variance(_Moment):
     column: Term
     sample: bool = False
@@ -90,7 +89,6 @@ class Variance(_Moment):
         return Typeset(f"{writer(Deviation(self.column, self.sample))}^{{2}}", Binding.POWER)
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class Covariance(_Moment):
     first: Term
     second: Term
@@ -117,7 +115,6 @@ class Covariance(_Moment):
         return Typeset(f"{_letter(self.sample)}_{{{subscript(writer, self.first, self.second)}}}")
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class Deviation(Defined):
     column: Term
     sample: bool = False
@@ -139,7 +136,6 @@ class Deviation(Defined):
         return Typeset(f"{_letter(self.sample)}_{{{writer(self.column)}}}")
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class Correlation(Defined):
     first: Term
     second: Term
@@ -177,3 +173,14 @@ def mixed_divisors(ratio: Term) -> Iterable[Mistake]:
     """n above the line and n − 1 below it, or the reverse."""
     yield Mistake("mixed_divisors", ratio * ROWS / (ROWS - 1))
     yield Mistake("mixed_divisors", ratio * (ROWS - 1) / ROWS)
+
+
+FUNCTIONS = (
+    Function("var(x)", Variance),
+    Function("sd(x)", Deviation),
+    Function("sample_var(x)", partial(Variance, sample=True)),
+    Function("sample_sd(x)", partial(Deviation, sample=True)),
+    Function("cov(x, y)", covariance, (COLUMN, COLUMN)),
+    Function("sample_cov(x, y)", partial(covariance, sample=True), (COLUMN, COLUMN)),
+    Function("corr(x, y)", correlation, (COLUMN, COLUMN)),
+)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property, reduce
 from operator import mul
 from typing import Any
@@ -18,6 +18,7 @@ from grader.quantities.arithmetic import (
     operands_of,
     substitute,
 )
+from grader.quantities.functions import Function
 from grader.quantities.graph import Mistake, Quantity, Route, Shape
 from grader.quantities.names import ROWS, Defined, Named
 from grader.quantities.rows import Cell, RunningTotal
@@ -55,7 +56,6 @@ def in_order(first: Term, second: Term) -> list[Term]:
     return sorted((first, second), key=Writer())
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class Sum(Term):
     column: Term
     tally = True
@@ -92,7 +92,6 @@ class Sum(Term):
         return Typeset(rf"\sum {writer(self.column, Binding.PRODUCT)}", Binding.OPERATOR)
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class Afresh(Term):
     """A sum taken from the table again, as a calculator does, whatever was written for it."""
 
@@ -107,7 +106,6 @@ class Afresh(Term):
         return columns.total(*inputs)
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class Mean(Defined):
     column: Term
     title = "mean"
@@ -128,7 +126,6 @@ class Mean(Defined):
         return Typeset(rf"\bar{{{column}}}" if len(column) == 1 else rf"\overline{{{column}}}")
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class CentredSum(Sum):
     """Σ(x − x̄)(y − ȳ), where `column` is x and `other` is y."""
 
@@ -256,3 +253,6 @@ def _unshifted(term: Term) -> Term | None:
         ):
             return raw
     return None
+
+
+FUNCTIONS = (Function("sum(x)", total), Function("mean(x)", Mean))

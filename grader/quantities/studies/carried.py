@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -37,13 +37,11 @@ def other_choices(model: ModelAt) -> Iterable[Route]:
             yield Route(_Another(retuned, stated), back_from=(stated,), earlier_only=True)
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class _Another(ModelAt):
     def compute(self, *inputs: Any) -> Any:
         return worth_fitting(inputs[0], super().compute(*inputs))
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class _Refitted(ModelAt):
     """Least squares on the predictors that the student kept, which are the `parameter`."""
 
@@ -72,7 +70,6 @@ def slope_routes(slope: Slope) -> Iterable[Route]:
         yield Route(way, back_from=others, unless_zero=(slope,))
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class _Share(Term):
     """What one component adds to a coefficient, from the student's loading and eigenvalue."""
 
@@ -92,7 +89,6 @@ class _Share(Term):
         return loading.cells[model.columns.index(self.predictor)] * along / eigenvalue
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class _FromLeastSquares(Term):
     """A slope shrunk from the student's own least squares, which stand for Xᵀy."""
 
@@ -121,7 +117,6 @@ class _FromLeastSquares(Term):
         return least_squares.solve(rows, right)[fit.selected.index(self.slope.predictor)]
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class _FromEquation(Term):
     """A slope from one of the linear equations that its model solves, with the other slopes.
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -18,7 +18,6 @@ from grader.stats.rationals import Undefined
 from grader.stats.values import Value, Vector, parts
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class OfComponent(Term):
     """Components count from 1, the largest first."""
 
@@ -45,7 +44,6 @@ class OfComponent(Term):
         yield Step(Words("step.study.components"), (Chain((writer(self), *writer.result(self))),))
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class Eigenvalue(OfComponent):
     def compute(self, *inputs: Any) -> Any:
         eigenvalues = inputs[0].eigenvalues
@@ -63,14 +61,10 @@ class Eigenvalue(OfComponent):
         return Typeset(f"d_{{{self.number}}}")
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class Direction(OfComponent):
-    @cached_property
-    def shape(self) -> Shape:
-        return Shape.VECTOR
+    shape = Shape.VECTOR
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class Loading(Direction):
     def compute(self, *inputs: Any) -> Any:
         return Vector(inputs[0].loading(self.number))
@@ -83,7 +77,6 @@ class Loading(Direction):
         return Typeset(rf"\mathbf{{v}}_{{{self.number}}}")
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class _Unnormalised(Direction):
     """With 1 for its smallest entry, as it comes out of solving by hand."""
 
@@ -93,7 +86,6 @@ class _Unnormalised(Direction):
         return Vector(tuple(cell / least for cell in cells))
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class Scores(Direction):
     def compute(self, *inputs: Any) -> Any:
         return Vector(inputs[0].scores(self.number))
@@ -106,7 +98,6 @@ class Scores(Direction):
         return Typeset(rf"\mathbf{{z}}_{{{self.number}}}")
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class _Projected(Direction):
     """The centred rows along the student's own loading."""
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 from functools import cached_property
 from operator import attrgetter
 from typing import Any
@@ -42,7 +41,6 @@ _FIGURES: dict[str, tuple[str, Callable[[Any], Number]]] = {
 }
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class OfModel(Term):
     model: ModelAt
 
@@ -61,7 +59,6 @@ class OfModel(Term):
         yield steps.model_step(self.model, writer, [Chain((writer(self), *writer.result(self)))])
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class Figure(OfModel):
     name: str
 
@@ -110,7 +107,6 @@ class Figure(OfModel):
         return (_HeldOutRows(self.model),) if self.name in ("cv_error", "cv_se") else self.inputs
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class Slope(OfModel):
     predictor: str
 
@@ -134,7 +130,6 @@ class Slope(OfModel):
         return self.symbol(rf"\hat{{\beta}}_{{{steps.predictor_latex(self.predictor)}}}", writer)
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class Selected(OfModel, Selecting):
     @property
     def offered(self) -> tuple[str, ...]:
@@ -150,7 +145,6 @@ class Selected(OfModel, Selecting):
         return self.symbol("S", writer)
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class Forecast(OfModel):
     """In the response's own units, from a value for each raw predictor."""
 
@@ -177,7 +171,6 @@ class Forecast(OfModel):
 _Y_HAT = r"\hat{y}"
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class HeldOut(Defined):
     """Each row's prediction by the model that was fitted without its fold, in raw units."""
 
@@ -196,7 +189,6 @@ class HeldOut(Defined):
         return self.definition.typeset(writer)
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class _HeldOutRows(OfModel):
     named = False
 
@@ -204,9 +196,7 @@ class _HeldOutRows(OfModel):
     def inputs(self) -> tuple[Quantity, ...]:
         return (self.model, self.learner)
 
-    @cached_property
-    def shape(self) -> Shape:
-        return Shape.COLUMN
+    shape = Shape.COLUMN
 
     def compute(self, *inputs: Any) -> Any:
         if self.learner.data.train:
@@ -226,7 +216,6 @@ class _HeldOutRows(OfModel):
         yield steps.explain_folds(self.model, writer)
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class PredictorCount(Term):
     learner: Learner
     tally = True
@@ -238,7 +227,6 @@ class PredictorCount(Term):
         return Typeset(f"p^{{{text_latex(self.learner.name)}}}")
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class Best(Selecting):
     """The model with the lowest test error."""
 

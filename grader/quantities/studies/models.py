@@ -37,14 +37,10 @@ class StudyPlan:
     fold_count: int | None
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class Working(Term):
-    @cached_property
-    def shape(self) -> Shape:
-        return Shape.WORKING
+    shape = Shape.WORKING
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class StudyData(Working):
     """Its value is a `Study`. With no column of `folds`, each row is left out in turn."""
 
@@ -96,7 +92,6 @@ class StudyData(Working):
         return steps.explain_data(self, writer)
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class Rescaled(Working):
     data: StudyData
     standardize: Standardize
@@ -110,7 +105,6 @@ class Rescaled(Working):
         return inputs[0].rescaled(self.standardize)
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class Learner(Working):
     """One of the study's `models`. Its value is a `Model`: the method at every parameter.
 
@@ -154,7 +148,6 @@ class Learner(Working):
         return Typeset(text_latex(self.name))
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class ByRule(Term):
     """The parameter that cross-validation chooses."""
 
@@ -170,7 +163,6 @@ class ByRule(Term):
         return inputs[0].curve(self.learner.grid).choice(self.rule).parameter
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class GridValue(Term):
     learner: Learner
     at: int
@@ -187,7 +179,6 @@ class GridValue(Term):
         return grid[self.at]
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class Count(Term):
     """`n_train` or `n_test`."""
 
@@ -209,7 +200,6 @@ class Count(Term):
         return Typeset(rf"n_{{\text{{{self.attribute.removeprefix('n_')}}}}}")
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class Parameter(Term):
     learner: Learner
 
@@ -251,17 +241,13 @@ class Parameter(Term):
         return steps.explain_choice(self, writer) if self.learner.is_tuned else ()
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class ModelAt(Term):
     """Its value is a `Fit`."""
 
     learner: Learner
     parameter: Term | None
     named = False
-
-    @cached_property
-    def shape(self) -> Shape:
-        return Shape.MODEL
+    shape = Shape.MODEL
 
     @cached_property
     def inputs(self) -> tuple[Quantity, ...]:
@@ -281,7 +267,6 @@ class ModelAt(Term):
         return steps.explain_fit(self, writer)
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class Chosen(ModelAt):
     """The model at its own parameter, or at the one that a student chose in its place."""
 
