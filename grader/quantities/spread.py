@@ -136,6 +136,21 @@ class Deviation(Defined):
         return Typeset(f"{_letter(self.sample)}_{{{writer(self.column)}}}")
 
 
+class MeanDeviation(Defined):
+    column: Term
+    title = "mean_deviation"
+
+    @property
+    def definition(self) -> Term:
+        return total(abs(self.column - Mean(self.column))) / ROWS
+
+    def mistakes(self) -> Iterable[Mistake]:
+        yield Mistake("signs_kept", total(self.column - Mean(self.column)) / ROWS)
+
+    def typeset(self, writer: Writer) -> Typeset:
+        return Typeset(rf"\mathrm{{MD}}_{{{writer(self.column)}}}")
+
+
 class Correlation(Defined):
     first: Term
     second: Term
@@ -178,6 +193,7 @@ def mixed_divisors(ratio: Term) -> Iterable[Mistake]:
 FUNCTIONS = (
     Function("var(x)", Variance),
     Function("sd(x)", Deviation),
+    Function("mean_deviation(x)", MeanDeviation),
     Function("sample_var(x)", partial(Variance, sample=True)),
     Function("sample_sd(x)", partial(Deviation, sample=True)),
     Function("cov(x, y)", covariance, (COLUMN, COLUMN)),

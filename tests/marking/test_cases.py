@@ -287,3 +287,10 @@ def test_what_follows_from_an_invented_loss_is_for_the_instructor():
 def test_the_first_row_of_a_running_total_repeats_a_rounding_for_free():
     version = asking("{rel: f/sum(f), cum: cumsum(rel)}", "{f: [4, 10, 6, 3]}", fit=None)
     assert verdicts(version, rel_1="0.17", cum_1="0.17") == ["imprecise", CARRIED]
+
+
+def test_the_mean_deviation_has_its_key_its_route_and_its_mistake():
+    version = asking("{m: mean(x), d: mean_deviation(x)}")
+    assert verdicts(version, m="8", d="6") == ["correct", "correct"]
+    assert verdicts(version, m="9", d="6.5") == ["wrong", CARRIED]
+    assert mistakes(version, d="0") == {"signs_kept"}

@@ -51,3 +51,4 @@ step.study.eigen: 'The components are the eigenvectors of $X^{\top} X$, of lengt
 step.study.project: 'Regress on each component''s scores to get $\gamma_k$. Then $\hat{\beta} = \sum_k \gamma_k \mathbf{v}_k$.'
 step.study.folds: 'Leave each fold out in turn, fit to the rest, and predict it. The cross-validation error is the mean of the folds'' errors.'
 step.study.best: 'Compare the test errors'
+step.mean_deviation: 'The mean absolute deviation'

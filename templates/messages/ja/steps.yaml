@@ -51,3 +51,4 @@ step.study.eigen: '主成分は $X^{\top} X$ の長さ 1 の固有ベクトル�
 step.study.project: '各主成分の得点に回帰して $\gamma_k$ を求めると、$\hat{\beta} = \sum_k \gamma_k \mathbf{v}_k$ となります。'
 step.study.folds: '各フォールドを順に除いて残りにあてはめ、除いた部分を予測します。その誤差の平均が交差検証誤差です。'
 step.study.best: 'テスト誤差を比べる'
+step.mean_deviation: '平均偏差'

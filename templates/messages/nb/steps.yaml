@@ -51,3 +51,4 @@ step.study.eigen: 'Komponentene er egenvektorene til $X^{\top} X$, med lengde 1 
 step.study.project: 'Tilpass responsen til skårene for hver komponent, så får du $\gamma_k$. Da er $\hat{\beta} = \sum_k \gamma_k \mathbf{v}_k$.'
 step.study.folds: 'Hold av én fold om gangen, tilpass til resten, og prediker den. Kryssvalideringsfeilen er gjennomsnittet av feilene i foldene.'
 step.study.best: 'Sammenlikn testfeilene'
+step.mean_deviation: 'Gjennomsnittlig absoluttavvik'
