@@ -16,7 +16,11 @@ BAD_INPUT = 2
 PATIENCE = 0.5  # seconds; a job that is done sooner shows no bar
 CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 SYSTEM_REMEDIES = {
-    errno.ENOSPC: "Free some space, and run the command again.",
+    **dict.fromkeys(
+        (errno.ENOSPC, errno.EDQUOT, errno.EFBIG), "Free some space, and run the command again."
+    ),
+    errno.EROFS: "Write to another place with `-o`.",
+    errno.ENAMETOOLONG: "Choose a shorter name.",
     errno.EACCES: "Close it if another program has it open, and check its permissions.",
     errno.ENOENT: "Check its name and folder.",
 }

@@ -8,13 +8,14 @@ from grader.notation.expressions import Expression, names_in
 from grader.problems import InputError, Place, did_you_mean, refusal
 from grader.quantities.arithmetic import UNIT, Operation, Term, Variable, operands_of, substitute
 from grader.quantities.fit import Fit
-from grader.quantities.graph import Evaluation, Shape
+from grader.quantities.graph import Evaluation, Quantity, Shape, walk
 from grader.quantities.model import column_name, columns_in
 from grader.quantities.names import ROWS, Named
 from grader.quantities.vocabulary import OF_THE_FIT
 from grader.stats.least_squares import Dependent
 
 MAX_COEFFICIENTS = 50
+MAX_MODEL_SIZE = 2000  # names, numbers and signs, with computed columns written out
 
 
 def define_fit(text: str, place: Place, scope: Scope) -> None:
@@ -122,6 +123,9 @@ def _has_coefficient(term: Term) -> bool:
 
 def _spelled_out(formula: Term) -> Term:
     """A column such as `x2: x^2` beside `x` is no predictor of its own."""
+    if _size(formula) > MAX_MODEL_SIZE:
+        what = f"With its computed columns written out, the model has over {MAX_MODEL_SIZE} parts."
+        raise refusal(what, "Define each column straight from the typed ones.")
     columns = set(columns_in(formula))
     derived: dict[Term, Term] = {
         column: column.expression
@@ -131,6 +135,16 @@ def _spelled_out(formula: Term) -> Term:
         and Shape.TEXT_COLUMN not in {leaf.shape for leaf in operands_of(column.expression)}
     }
     return _spelled_out(substitute(formula, derived)) if derived else formula
+
+
+def _size(formula: Term) -> int:
+    def operands(node: Quantity) -> tuple[Quantity, ...]:
+        return node.operands if isinstance(node, Operation) else ()
+
+    sizes: dict[Quantity, int] = {}
+    for node in walk([formula], operands):
+        sizes[node] = 1 + sum(sizes[operand] for operand in operands(node))
+    return sizes[formula]
 
 
 def _not_linear(names: list[str], defined: list[str], scope: Scope) -> InputError:

@@ -28,6 +28,8 @@ from grader.quantities.names import ROWS, Datum, Named
 from grader.quantities.studies.models import StudyPlan
 from grader.stats.rationals import Rational
 
+MAX_NAMES = 500  # under `given` and `table` together
+
 
 def load_exercise(source: str | Path, data: Path | None = None) -> Exercise:
     """`data` replaces the exercise's `table.file`."""
@@ -106,6 +108,9 @@ class _Builder:
         block, scope = self.block, self.scope
         scope.is_incomplete = bool(lost & {"table", "given", "fit", "study"})
         columns = block.table.columns if block.table else {}
+        if len(block.given) + len(columns) > MAX_NAMES:
+            what = f"An exercise may have {MAX_NAMES} givens and columns."
+            raise refusal(what, "Put a wide table in a file of its own.")
         for section, names in (("given", block.given), ("table", columns)):
             for name in names:
                 with self.problems.at(self.document.place(section, name)):

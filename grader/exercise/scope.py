@@ -10,7 +10,7 @@ from grader.problems import InputError, Place, Problems, did_you_mean, refusal
 from grader.quantities.arithmetic import ON_FORMULAS, Constant, Operation, Term
 from grader.quantities.equations import is_equation
 from grader.quantities.fit import Fit
-from grader.quantities.graph import Shape
+from grader.quantities.graph import MAX_DEPTH, Shape
 from grader.quantities.model import Prediction, column_name
 from grader.quantities.rows import Cell
 from grader.quantities.studies.models import ModelAt
@@ -37,6 +37,7 @@ class Scope:
         self._pending: dict[str, tuple[Place | None, Callable[[], Term]]] = {}
         self._compiled: dict[str, Term | None] = {}
         self._open: list[str] = []
+        self._nesting = 0  # of operations being compiled, through all the open names
         self._shadows: tuple[int, Mapping[str, Term]] = (0, {})
 
     def __contains__(self, name: str) -> bool:
@@ -96,10 +97,17 @@ class Scope:
                 return Constant(value)
             case Name(name):
                 return self.lookup(name)
-            case Call():
+        if self._nesting > MAX_DEPTH:
+            what = f"This is inside a chain of more than {MAX_DEPTH} operations."
+            raise refusal(what, "Work it out in fewer steps.")
+        self._nesting += 1
+        try:
+            if isinstance(expression, Call):
                 term = self._call(expression)
-            case _:
+            else:
                 term = _operate(expression.operator, self._each(expression.operands))
+        finally:
+            self._nesting -= 1
         term.check_size()
         return term
 

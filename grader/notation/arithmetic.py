@@ -11,9 +11,9 @@ from lark import Lark, Token, Tree, UnexpectedInput
 from grader.notation.numerals import Literal
 from grader.notation.refusals import MAX_DEPTH, MAX_WORK, Reason, Refused
 from grader.notation.tokens import Tokens
-from grader.stats.numbers import Approximation, Number, Surd, as_rational, as_whole
+from grader.stats.numbers import Approximation, Number, Surd, as_rational, as_whole, bits
 from grader.stats.polynomials import MAX_DEGREE, Polynomial
-from grader.stats.rationals import ONE, bit_length, floor
+from grader.stats.rationals import ONE, floor
 
 # A `run` is a product without signs, such as 2x. Only its first factor can be a number.
 _GRAMMAR = r"""
@@ -47,8 +47,8 @@ class Allowance:
     def __init__(self) -> None:
         self._left = MAX_WORK
 
-    def spend(self, operations: int, bits: int) -> None:
-        self._left -= operations * (1 + (bits // _SMALL_BITS) ** 2)
+    def spend(self, operations: int, size: int) -> None:
+        self._left -= operations * (1 + (size // _SMALL_BITS) ** 2)
         if self._left < 0:
             raise Refused(Reason.TOO_LARGE)
 
@@ -104,7 +104,7 @@ class _Evaluation:
             term = self.value(child, depth + 1, listed)
             for monomial in term.terms.keys() & total.terms.keys():
                 left, right = total.terms[monomial], term.terms[monomial]
-                self._allowance.spend(_weight(left) + _weight(right), _bits(left) + _bits(right))
+                self._allowance.spend(_weight(left) + _weight(right), bits(left) + bits(right))
             self._allowance.spend(len(total.terms) // 20, 0)
             total, negative = total - term if negative else total + term, False
         return total
@@ -186,11 +186,5 @@ def _bulk(polynomial: Polynomial) -> int:
     return sum(map(_weight, polynomial.terms.values())) + 2 * inner
 
 
-def _bits(number: Number) -> int:
-    if isinstance(number, Surd):
-        return max(radicand.bit_length() + bit_length(scale) for radicand, scale in number.terms)
-    return bit_length(as_rational(number))
-
-
 def _size(polynomial: Polynomial) -> int:
-    return max(map(_bits, polynomial.terms.values()), default=0)
+    return max(map(bits, polynomial.terms.values()), default=0)

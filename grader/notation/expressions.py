@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache, lru_cache, reduce
+from itertools import pairwise
 from typing import TypeAlias
 
 from lark import Lark, Token, Transformer, UnexpectedInput, v_args
@@ -110,6 +111,9 @@ def parse(text: str) -> Expression:
     level = [tree]
     for _ in range(MAX_DEPTH):
         level = [child for node in level for child in children(node)]
+        # The middle of `a < b < c` counts twice, so brackets within it can double the size.
+        if len(level) > MAX_LENGTH:
+            raise refusal("This expression has too many comparisons in one another.", _NAME_PARTS)
     if level:
         raise refusal(f"This expression is more than {MAX_DEPTH} operations deep.", _NAME_PARTS)
     return tree
@@ -212,8 +216,9 @@ class _Tree(Transformer[Token, Expression]):
 
     def comparisons(self, left: Expression, *rest: Expression) -> Expression:
         """`0 < a < 1` is `0 < a and a < 1`."""
-        first = Operation(str(rest[0]), (left, rest[1]))
-        return Operation("and", (first, self.comparisons(*rest[1:]))) if rest[2:] else first
+        sides = pairwise((left, *rest[1::2]))
+        tests = [Operation(str(sign), pair) for sign, pair in zip(rest[::2], sides, strict=True)]
+        return reduce(lambda later, test: Operation("and", (test, later)), reversed(tests))
 
     def row(self, column: Expression, row: Expression) -> Expression:
         return Operation("[]", (column, row))

@@ -1,31 +1,40 @@
 """Write a file or a folder whole or not at all: a kill or a full disk leaves the old one."""
 
 import os
+import re
 import shutil
 import sqlite3
+import sys
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from grader.problems import Place, refusal
 
 LOCK_SECONDS = 30
 
+_UNWRITABLE = "Free some space if the disk is full, and check the folder's permissions."
+# There `nul.html` swallows what is written, and `week:3.html` is a hidden stream of `week`.
+_NOT_ON_WINDOWS = re.compile(r'^(con|prn|aux|nul|com\d|lpt\d) *(\.|$)|[<>:"|?*]', re.IGNORECASE)
+
 
 @contextmanager
 def whole_file(path: Path) -> Iterator[Path]:
     """Write to the path that this yields; it becomes `path` when the block ends well."""
     target = path.resolve()
+    _check_name(path)
     target.parent.mkdir(parents=True, exist_ok=True)
     draft = target.with_name(f".{target.stem}.{os.getpid()}.draft{target.suffix}")
     try:
-        yield draft
-        flush(draft)
-        if target.is_file():
-            shutil.copymode(target, draft)
-        draft.replace(target)
+        with _failing_as(path, draft):
+            yield draft
+            flush(draft)
+            if target.is_file():
+                shutil.copymode(target, draft)
+            draft.replace(target)
     finally:
-        draft.unlink(missing_ok=True)
+        with suppress(OSError):  # it may never have been made, and the first error says why
+            draft.unlink()
 
 
 @contextmanager
@@ -35,6 +44,7 @@ def whole_folder(path: Path) -> Iterator[Path]:
     All that `path` held goes, so the caller checks whose it is and uses `carry_over`.
     """
     target = path.resolve()
+    _check_name(path)
     if Path.cwd().is_relative_to(target):
         what = "This folder cannot be replaced while you are working inside it."
         raise refusal(what, "Run the command from the folder above it.", Place(str(path)))
@@ -44,15 +54,16 @@ def whole_folder(path: Path) -> Iterator[Path]:
     target.parent.mkdir(parents=True, exist_ok=True)
     _discard_drafts(target)
     draft = _beside(target, f"draft-{os.getpid()}")
-    draft.mkdir()
     try:
-        if target.exists():
-            shutil.copymode(target, draft)
-        # A second run discards this draft. What is written after that must not be swapped in.
-        (draft / ".intact").touch()
-        yield draft
-        (draft / ".intact").unlink()
-        _swap(draft, target)
+        with _failing_as(path, draft):
+            draft.mkdir()
+            if target.exists():
+                shutil.copymode(target, draft)
+            # A second run discards this draft. What is written after that must not be swapped in.
+            (draft / ".intact").touch()
+            yield draft
+            (draft / ".intact").unlink()
+            _swap(draft, target)
     finally:
         shutil.rmtree(draft, ignore_errors=True)
 
@@ -70,7 +81,9 @@ def alone_in(folder: Path) -> Iterator[None]:
             lock.execute("BEGIN EXCLUSIVE")
         except sqlite3.Error as error:
             what = f"This folder cannot be changed just now ({error})."
-            raise refusal(what, "Let the other command finish.", Place(str(folder))) from error
+            is_busy = error.sqlite_errorcode == sqlite3.SQLITE_BUSY
+            remedy = "Let the other command finish." if is_busy else _UNWRITABLE
+            raise refusal(what, remedy, Place(str(folder))) from error
         yield
 
 
@@ -97,6 +110,22 @@ def flush(path: Path) -> None:
         os.fsync(file.fileno())
 
 
+def _check_name(path: Path) -> None:
+    if sys.platform == "win32" and _NOT_ON_WINDOWS.search(path.name):
+        raise refusal("Windows does not allow this name.", "Choose another.", Place(str(path)))
+
+
+@contextmanager
+def _failing_as(path: Path, draft: Path) -> Iterator[None]:
+    """An error names what the user asked for, and not a draft that they never see."""
+    try:
+        yield
+    except OSError as error:
+        if error.errno and Path(str(error.filename or draft)).resolve().is_relative_to(draft):
+            error.filename, error.filename2 = str(path), None
+        raise
+
+
 def _swap(draft: Path, target: Path) -> None:
     previous = _beside(target, "previous")
     shutil.rmtree(previous, ignore_errors=True)
@@ -104,6 +133,9 @@ def _swap(draft: Path, target: Path) -> None:
         if target.exists():
             target.rename(previous)
         draft.rename(target)
+    except PermissionError as error:  # Windows renames no folder in which a file is open
+        remedy = "Close any of its files that are open, and run the command again."
+        raise refusal("This folder cannot be replaced.", remedy, Place(str(target))) from error
     finally:
         restore_folder(target)
     _discard(previous, target)

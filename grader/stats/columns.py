@@ -1,16 +1,33 @@
 """A column of numbers, and its sums."""
 
+from collections.abc import Iterable
 from functools import cached_property
+from itertools import islice
 from math import lcm, prod
+from typing import Self
 
-from grader.stats.numbers import Number, checked
-from grader.stats.rationals import ZERO, Rational
+from grader.stats.numbers import Number, bits, checked
+from grader.stats.rationals import ZERO, Rational, TooLarge
+
+MAX_COLUMN_BITS = 20_000_000  # in all the long numbers of one column
+_LONG_BITS = 2000
+_BLOCK = 32  # rows, of which the last is measured for all
 
 # Past this a common denominator, as of 1/x over many rows, costs more than it saves.
 _MAX_SCALE_BITS = 512
 
 
 class Column(tuple[Number, ...]):
+    def __new__(cls, cells: Iterable[Number] = ()) -> Self:
+        rest, size = iter(cells), 0
+        kept = list(islice(rest, _BLOCK))
+        while block := list(islice(rest, _BLOCK)):
+            kept += block
+            size += len(block) * max(0, bits(block[-1]) - _LONG_BITS)
+            if size > MAX_COLUMN_BITS:
+                raise TooLarge("a column's numbers are too large to work with")
+        return super().__new__(cls, kept)
+
     @cached_property
     def whole(self) -> tuple[list[int], int] | None:
         """The cells as whole numbers over one denominator: sums of those are far faster."""

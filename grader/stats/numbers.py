@@ -194,7 +194,7 @@ def checked(number: Number) -> Number:
     if isinstance(number, Rational):
         is_small = number.denominator < _LARGEST and abs(number.numerator) < _LARGEST
     else:
-        is_small = _bits(number) <= MAX_BITS
+        is_small = bits(number) <= MAX_BITS
     if not is_small:
         raise TooLarge("a number is too large to work with")
     return number
@@ -214,7 +214,7 @@ def power(base: Number, exponent: Number) -> Number:
     whole = as_whole(exponent)
     if whole is None:
         return _fractional_power(base, exponent)
-    if not isinstance(base, Approximation) and _bits(base) * abs(whole) > MAX_BITS:
+    if not isinstance(base, Approximation) and bits(base) * abs(whole) > MAX_BITS:
         raise TooLarge("a power is too large to work with")
     if whole < 0:
         return ONE / power(base, -exponent)
@@ -250,7 +250,7 @@ def _fractional_power(base: Number, exponent: Number) -> Number:
     return exp(exponent * log(base))
 
 
-def _bits(number: Number) -> int:
+def bits(number: Number) -> int:
     if isinstance(number, Surd):
         return max(radicand.bit_length() + bit_length(scale) for radicand, scale in number.terms)
     return bit_length(as_rational(number))

@@ -8,6 +8,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TypeAlias
 
 from grader.stats import numbers
@@ -16,6 +17,7 @@ from grader.stats.rationals import HALF, ONE, ZERO, Rational, TooLarge
 
 MAX_DEGREE = 64
 MAX_PRODUCTS = 5000  # pairs of terms in one multiplication
+MAX_INNER_TERMS = 200  # inside one function or denominator, at every level together
 
 FUNCTIONS: dict[str, Callable[[Number], Number]] = {
     "sqrt": numbers.sqrt,
@@ -31,6 +33,16 @@ class Applied:
 
     function: str
     argument: Polynomial
+
+    def __post_init__(self) -> None:
+        if self.size > MAX_INNER_TERMS:
+            raise TooLarge("a formula has too many terms")
+
+    @cached_property
+    def size(self) -> int:
+        terms = self.argument.terms
+        inner = (atom for monomial in terms for atom, _ in monomial if not isinstance(atom, str))
+        return len(terms) + sum(atom.size for atom in inner)
 
 
 Atom: TypeAlias = str | Applied

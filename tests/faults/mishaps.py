@@ -1,0 +1,52 @@
+"""What may befall a command. Each is set up inside the command's own process."""
+
+import ctypes
+import errno
+import os
+import signal
+import sys
+from itertools import count
+from pathlib import Path
+
+CHANGES = {"os.rename", "os.remove", "os.mkdir", "os.rmdir", "os.link"}
+
+
+def killed_at(step):
+    """Just before that change to the disk."""
+    steps = count(1)
+
+    def watch(event, arguments):
+        writes = event == "open" and arguments[2] & (os.O_WRONLY | os.O_RDWR)
+        if (writes or event in CHANGES) and next(steps) == step:
+            os.kill(os.getpid(), signal.SIGKILL)
+
+    sys.addaudithook(watch)
+
+
+def disk_full_at(size):
+    import resource
+
+    resource.setrlimit(resource.RLIMIT_FSIZE, (size, resource.RLIM_INFINITY))
+
+
+def killed_within_a_file(size):
+    disk_full_at(size)
+    signal.signal(signal.SIGXFSZ, signal.SIG_DFL)
+
+
+def unprivileged():
+    """Root writes anywhere; once it gives up its capabilities, permissions bind it too."""
+    version_3 = (ctypes.c_uint32 * 2)(0x20080522, 0)
+    assert ctypes.CDLL(None).capset(version_3, (ctypes.c_uint32 * 6)()) == 0
+
+
+def held_open(name):
+    """Windows neither renames nor replaces an open file, nor renames a folder above it."""
+    held = Path(name).resolve()
+
+    def watch(event, arguments):
+        if event == "os.rename" and any(map(held.is_relative_to, arguments[:2])):
+            source, target = map(str, arguments[:2])
+            raise PermissionError(errno.EACCES, "Access is denied", source, None, target)
+
+    sys.addaudithook(watch)

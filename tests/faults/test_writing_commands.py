@@ -1,0 +1,148 @@
+"""Whatever stops a command, what was there stays whole, and a second run finishes the job."""
+
+import shutil
+from functools import partial
+from itertools import count
+
+import openpyxl
+import pytest
+
+from tests.faults import mishaps
+from tests.limits.capped import capped, on_linux
+
+pytestmark = on_linux
+
+EXERCISE = """
+table: {file: heights.csv}
+questions: [{answers: {total: sum(x)}}]
+vary: {rows: 3}
+"""
+GRADE = "grade sums.yaml class.csv -o results"
+COMMANDS = [
+    "quiz sums.yaml -n 2 --seed 1 -o fresh",
+    "quiz week -n 1",
+    "export week --to moodle -o old.xml",
+    "export week --to sheet -o typing.xlsx",
+    GRADE,
+    "gradebook earlier --to moodle -o old.csv",
+    "solve sums.yaml -o old.html",
+    "new mean-and-spread -o mine.yaml",
+]
+
+
+def contents(folder):
+    """All that the instructor sees: drafts are hidden."""
+    paths = (path.relative_to(folder) for path in folder.rglob("*") if path.is_file())
+    shown = (path for path in paths if not any(part.startswith(".") for part in path.parts))
+    return {path.as_posix(): (folder / path).read_bytes() for path in shown}
+
+
+def rule(folder, student, points):
+    workbook = openpyxl.load_workbook(path := folder / "results" / "review.xlsx")
+    headers, *rows = workbook.active.rows
+    column = {cell.value: at for at, cell in enumerate(headers)}
+    row = next(row for row in rows if row[column["typed"]].value == f"ask {student}")
+    row[column["points"]].value = points
+    workbook.save(path)
+
+
+@pytest.fixture(scope="module")
+def term(tmp_path_factory):
+    """A quiz, and results with one ruling on record and one that is only in the sheet."""
+    folder = tmp_path_factory.mktemp("term")
+    (folder / "sums.yaml").write_text(EXERCISE, "utf-8")
+    (folder / "heights.csv").write_text("x\n1\n2\n4\n8\n16\n32\n", "utf-8")
+    (folder / "class.csv").write_text("student,total\none,ask one\ntwo,ask two\n", "utf-8")
+    (folder / "right.csv").write_text("student,total\none,63\n", "utf-8")
+    for name in ("old.xml", "old.csv", "old.html"):
+        (folder / name).write_text("from last time", "utf-8")
+    for command in (
+        "quiz sums.yaml -n 2 --seed 2 -o week",
+        "grade sums.yaml right.csv -o earlier",
+        GRADE,
+    ):
+        assert capped(command, folder).code == 0
+    rule(folder, "one", "0.25")
+    assert capped(GRADE, folder).code == 0
+    rule(folder, "two", "0.75")
+    return folder
+
+
+class Trial:
+    def __init__(self, term, folder, command):
+        self.term, self.folder, self.command = term, folder, command
+        self.before = contents(term)
+        ended = self.run(None)
+        assert ended.code == 0, ended.said
+        self.after = contents(folder)
+
+    def run(self, mishap):
+        shutil.rmtree(self.folder, ignore_errors=True)
+        shutil.copytree(self.term, self.folder)
+        return capped(self.command, self.folder, mishap)
+
+    def check_recovery(self):
+        left = contents(self.folder)
+        for name, content in left.items():
+            assert content in (self.before.get(name), self.after.get(name)), name
+        # Between its two renames, the folder of results waits under a hidden name.
+        assert all(name.startswith("results/") for name in self.before.keys() - left.keys())
+        if left != self.after:
+            ended = capped(self.command, self.folder)
+            assert ended.code == 0, ended.said
+            assert contents(self.folder) == self.after
+
+
+@pytest.fixture(scope="module", params=COMMANDS)
+def trial(request, term, tmp_path_factory):
+    return Trial(term, tmp_path_factory.mktemp("trial"), request.param)
+
+
+def test_a_kill_at_each_step(trial):
+    for step in count(1):
+        if trial.run(partial(mishaps.killed_at, step)).code == 0:
+            break
+        trial.check_recovery()
+    assert step > 1
+
+
+def test_a_kill_within_a_file(trial):
+    assert trial.run(partial(mishaps.killed_within_a_file, 20)).code < 0
+    trial.check_recovery()
+
+
+def test_a_full_disk(trial):
+    ended = trial.run(partial(mishaps.disk_full_at, 20))
+    assert ended.code == 2, ended.said
+    assert "Free some space" in ended.said
+    trial.check_recovery()
+
+
+def test_a_read_only_folder(trial, tmp_path):
+    shutil.copytree(trial.term, folder := tmp_path / "locked")
+    for each in (folder, folder / "week"):
+        each.chmod(0o555)
+    ended = capped(trial.command, folder, mishaps.unprivileged)
+    for each in (folder, folder / "week"):
+        each.chmod(0o755)
+    assert ended.code == 2, ended.said
+    assert "permissions" in ended.said
+    assert "draft" not in ended.said
+    assert contents(folder) == trial.before
+
+
+@pytest.mark.parametrize("lock", ["~$review.xlsx", ".~lock.review.xlsx#"])
+@pytest.mark.parametrize("on_windows", [True, False])
+def test_a_review_sheet_held_open_loses_no_ruling(term, tmp_path, lock, on_windows):
+    shutil.copytree(term, folder := tmp_path / "term")
+    (folder / "results" / lock).write_text("a spreadsheet's lock", "utf-8")
+    if on_windows:
+        before = contents(folder)
+        ended = capped(GRADE, folder, partial(mishaps.held_open, "results/review.xlsx"))
+        assert ended.code == 2
+        assert "Close any of its files" in ended.said
+        assert contents(folder) == before
+    assert capped(GRADE, folder).code == 0
+    grades = (folder / "results" / "grades.csv").read_text("utf-8-sig").splitlines()
+    assert [row.split(",")[-1] for row in grades[1:]] == ["0.25", "0.75"]
+    assert (folder / "results" / lock).exists()
