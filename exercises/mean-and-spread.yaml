@@ -8,11 +8,11 @@ table:
 questions:
   - text: Find the mean.
     answers:
-      mean: {is: mean(x), unit: [min, minutes]}
+      mean: {is: mean(x), label: Mean, unit: [min, minutes]}
   - text: Find the variance and the standard deviation.
     answers:
-      variance: {is: var(x), unit: [min², minutes²]}
-      deviation: {is: sd(x), unit: [min, minutes]}
+      variance: {is: var(x), label: Variance, unit: [min², minutes²]}
+      deviation: {is: sd(x), label: Standard deviation, unit: [min, minutes]}
 
 vary:
   x: {from: 1, to: 20}

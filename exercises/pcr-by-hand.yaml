@@ -4,7 +4,7 @@ text: |
   their first principal component.
 
 given:
-  p: 3
+  p: 4
   q: 1
 
 table:

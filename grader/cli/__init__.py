@@ -6,6 +6,7 @@ from pkgutil import iter_modules
 import click
 
 from grader.cli import commands
+from grader.cli.completion import completing
 from grader.cli.console import Commands
 
 
@@ -21,4 +22,4 @@ def main() -> None:
 
 
 for _module in iter_modules(commands.__path__):
-    main.add_command(import_module(f"{commands.__name__}.{_module.name}").command)
+    main.add_command(completing(import_module(f"{commands.__name__}.{_module.name}").command))

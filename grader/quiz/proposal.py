@@ -1,37 +1,90 @@
 """A `vary` block fitted to an exercise's own table."""
 
 import re
+from collections.abc import Iterator, Sequence
 from functools import reduce
 from itertools import pairwise
 from math import gcd, lcm
 
 from grader.exercise.model import Exercise
-from grader.notation.writing import plain, rounded
+from grader.exercise.variation import FRIENDLY_DENOMINATORS
+from grader.notation.writing import plain
+from grader.quantities.arithmetic import UNIT
+from grader.quantities.fit import Coefficient
 from grader.quantities.model import column_name
-from grader.quantities.residuals import ErrorVariance
+from grader.quantities.residuals import Determination, ErrorVariance
 from grader.stats.columns import Column
 from grader.stats.numbers import Number, as_rational, sqrt
 from grader.stats.rationals import ONE, Rational, magnitude, round_half_up, unit
 
 MOST_FREE_ROWS = 6  # with more, cells drawn freely show no trend, and friendly fits are very rare
+MOST_FREE_STEPS = 40  # in a column's span; past it, too few draws are friendly
+MOST_SAMPLED = 200  # rows
 LEAST_STEPS = 12
+CLEAR_TREND = Rational(1, 2)  # of R²
 
 
 def propose_vary(exercise: Exercise) -> str:
     """YAML to add to the exercise."""
+    return next(proposals(exercise))
+
+
+def proposals(exercise: Exercise) -> Iterator[str]:
+    """The closest to the written table first; each later one allows more variants."""
     table = exercise.written.table
     rows = max(map(len, table.values()), default=0)
     if exercise.data_file:
-        return f"vary:\n  rows: {max(rows * 3 // 4, 1)}\nfriendly: no\n"
+        most = rows if exercise.study else MOST_SAMPLED
+        for size in (rows * 3 // 4, rows // 2):
+            yield _block(exercise, {"rows": str(max(min(size, most), 1))})
+        return
     columns = {name: _exact(cells) for name, cells in table.items() if isinstance(cells, Column)}
-    ranges = {name: _column_range(cells) for name, cells in columns.items()}
-    if not ranges:
-        ranges = {name: _given_range(value) for name, value in exercise.written.given.items()}
-    fit, is_large = exercise.fit, rows > MOST_FREE_ROWS
-    if fit and is_large and (response := column_name(fit.response)) in columns:
-        ranges[response] = _scatter(exercise, columns[response]) or ranges[response]
-    lines = [f"  {name}: {{{text}}}\n" for name, text in ranges.items()]
-    return "".join(["vary:\n", *lines, "friendly: no\n" if is_large and fit else ""])
+    if not columns:
+        given = exercise.written.given
+        yield _block(exercise, {name: f"{{{_given_range(given[name])}}}" for name in given})
+        return
+    fit = exercise.fit
+    free = {name: f"{{{_column_range(cells)}}}" for name, cells in columns.items()}
+    is_small = rows <= MOST_FREE_ROWS and all(
+        max(cells) - min(cells) <= MOST_FREE_STEPS * _step(cells) for cells in columns.values()
+    )
+    response = column_name(fit.response) if fit else ""
+    # Years, and whatever else a predictor is computed from, are part of the story.
+    has_own_columns = len(columns) == len(exercise.columns)
+    if is_small and (has_own_columns or response not in columns):
+        yield _block(exercise, free, _trend(exercise), friendly=True)
+    if response in columns:
+        cells = columns[response]
+        floor = [f"min({response}) {'>' if min(cells) else '>='} 0"] if min(cells) >= 0 else []
+        for spread, conditions in ((1, floor), (3, floor), (3, [])):
+            if scatter := _scatter(exercise, cells, spread):
+                yield _block(exercise, {response: f"{{{scatter}}}"}, conditions)
+    yield _block(exercise, free)
+
+
+def _block(
+    exercise: Exercise, ranges: dict[str, str], require: Sequence[str] = (), friendly: bool = False
+) -> str:
+    """It repeats no key that the exercise has."""
+    lines = ["vary:", *(f"  {name}: {text}" for name, text in ranges.items())]
+    if require and not exercise.variation.requirements:
+        lines += ["require:", *(f"  - {condition}" for condition in require)]
+    if not friendly and exercise.variation.friendly is FRIENDLY_DENOMINATORS:
+        lines.append("friendly: no")
+    return "".join(f"{line}\n" for line in lines)
+
+
+def _trend(exercise: Exercise) -> list[str]:
+    """A story about a line that clearly rises or falls must stay true."""
+    fit = exercise.fit
+    strength = fit and exercise.values.if_defined(Determination(fit))
+    if not fit or not strength or strength < CLEAR_TREND:
+        return []
+    slopes = [
+        each for each, term in zip(fit.coefficients, fit.terms, strict=True) if term is not UNIT
+    ]
+    signs = [f"{each.name} {'>' if exercise.values(each) > 0 else '<'} 0" for each in slopes]
+    return [*(signs if len(signs) == 1 else ()), f"r2 >= {_text(CLEAR_TREND)}"]
 
 
 def _exact(cells: Column) -> list[Rational]:
@@ -45,7 +98,8 @@ def _step(cells: list[Rational]) -> Rational:
 
 
 def _column_range(cells: list[Rational]) -> str:
-    step, low, high = _step(cells), min(cells), max(cells)
+    step = _cell_step(cells)
+    low, high = (step * round_half_up(end / step, 0) for end in (min(cells), max(cells)))
     if set(cells) <= {Rational(0), ONE}:
         return "from: 0, to: 1"
     wanted = max(LEAST_STEPS, 2 * len(cells))
@@ -69,19 +123,34 @@ def _given_range(value: Rational) -> str:
     return f"from: {_text(value - reach)}, to: {_text(value + reach)}, step: {_text(step)}"
 
 
-def _scatter(exercise: Exercise, cells: list[Rational]) -> str | None:
+def _scatter(exercise: Exercise, cells: list[Rational], spread: int) -> str | None:
     assert exercise.fit
     variance = exercise.values.if_defined(ErrorVariance(exercise.fit))
     if variance is None or not exercise.fit_text:
         return None
+    step = _cell_step(cells)
     formula = exercise.fit_text.split("=")[1].strip()
     for coefficient in exercise.fit.coefficients:
-        value = rounded(exercise.values(coefficient), figures=4)
+        value = _text(_to_fit(exercise, coefficient, step))
         formula = re.sub(
             rf"\b{coefficient.name}\b", f"({value})" if "-" in value else value, formula
         )
-    noise = rounded(max(sqrt(variance), _step(cells)), figures=2)
-    return f'is: "{formula}", noise: {noise}, step: {_text(_step(cells))}'
+    deviation = max(as_rational(sqrt(variance)), 2 * step) * spread
+    noise = round_half_up(deviation, 1 - magnitude(deviation))
+    return f'is: "{formula}", noise: {_text(noise)}, step: {_text(step)}'
+
+
+def _to_fit(exercise: Exercise, coefficient: Coefficient, step: Rational) -> Rational:
+    """Rounded so that no fitted value moves by more than a step, even where x is a year."""
+    term = exercise.values(coefficient.fit.terms[coefficient.at])
+    reach = max(abs(as_rational(cell)) for cell in (term if isinstance(term, Column) else [term]))
+    return round_half_up(as_rational(exercise.values(coefficient)), -magnitude(step / reach))
+
+
+def _cell_step(cells: list[Rational]) -> Rational:
+    """Cells that a spreadsheet computed have more digits than a variant needs."""
+    span = max(cells) - min(cells)
+    return max(_step(cells), unit(3 - magnitude(span))) if span else _step(cells)
 
 
 def _text(number: Number) -> str:

@@ -1,0 +1,82 @@
+"""`grader check`."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from grader.cli import options
+from grader.cli.console import say
+
+if TYPE_CHECKING:
+    from grader.jobs.check import Checked
+    from grader.jobs.check_variants import Survey
+
+WARNED = 1
+
+
+@click.command("check")
+@click.argument("exercise")
+@click.option("--strict", is_flag=True, help="Exit with 1 if there is a warning.")
+@options.data
+def command(exercise: str, strict: bool, data: Path | None) -> None:
+    """Try an exercise out before students do.
+
+    It types every key back, counts the variants, and warns of mistakes that the numbers hide
+    and of keys that the text gives away. EXERCISE is a file, the name of a shipped exercise,
+    or a quiz.
+
+    \b
+    Examples:
+      grader check my-exercise.yaml
+      grader check week3 --strict
+    """
+    from grader.jobs.check import check_exercise
+
+    checked = check_exercise(exercise, data)
+    for line in summary_lines(checked):
+        say(line)
+    if strict and checked.warnings:
+        raise click.exceptions.Exit(WARNED)
+
+
+def summary_lines(checked: "Checked") -> Iterator[str]:
+    tried = "the written numbers"
+    if checked.issued:
+        tried = f"{checked.tried} of the quiz's {_counted(checked.issued, 'variant')}"
+    elif checked.survey:
+        tried += f" and {_counted(checked.tried - 1, 'variant')}"
+    yield f"{checked.title}: {_counted(checked.boxes, 'answer')}."
+    yield f"Keys: typed back, each earns full marks on {tried}."
+    if checked.changed:
+        yield f"Changed since the quiz was issued: the keys of {', '.join(checked.changed)}."
+    if checked.survey:
+        yield from _variant_lines(checked.survey)
+    elif not checked.issued:
+        yield "Variants: there is no `vary`, so everyone gets the written numbers."
+    if digits := checked.digits:
+        yield (
+            f"Arithmetic: a variant's numbers and steps have {digits[0]} to {digits[-1]} digits "
+            f"in all (median {digits[len(digits) // 2]})."
+        )
+    for warning in checked.warnings:
+        yield f"{warning.place}: warning: {warning.what} {warning.remedy}"
+    yield f"{_counted(len(checked.warnings), 'warning')}." if checked.warnings else "No warnings."
+
+
+def _variant_lines(survey: "Survey") -> Iterator[str]:
+    yield {
+        "only": f"Variants: the search found only {survey.count:,} with different keys.",
+        "about": f"Variants: about {survey.count:,} with different keys, by an estimate.",
+        "over": f"Variants: over {survey.count:,} with different keys, by an estimate.",
+        "samples": f"Variants: each is its own sample of {survey.count:,} rows.",
+    }[survey.kind]
+    if survey.strictest:
+        rule, share = survey.strictest
+        shown = f"about {share:.0%} of draws" if share < 0.99 else "nearly all draws"
+        yield f"  The rule that refuses most ({shown}): {rule}."
+
+
+def _counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}" + "s" * (number != 1)

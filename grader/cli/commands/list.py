@@ -1,0 +1,23 @@
+"""`grader list`."""
+
+import click
+
+from grader.cli.console import say
+
+
+@click.command("list")
+def command() -> None:
+    """List the shipped exercises.
+
+    \b
+    Example:
+      grader list
+    """
+    from grader.exercise.library import library
+
+    entries = library()
+    names, titles = (max(map(len, each)) for each in zip(*(e[:2] for e in entries), strict=True))
+    for name, title, translations in entries:
+        say(f"{name:{names}}  {title:{titles}}  {' '.join(translations)}".rstrip())
+    say("\nFor a translation, add its language to the name: car-price-ja.")
+    say("Read one with `grader solve NAME`; start your own from it with `grader new NAME`.")

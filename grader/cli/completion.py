@@ -1,0 +1,34 @@
+"""Shell completion for every command's EXERCISE argument."""
+
+from pathlib import Path
+
+import click
+from click.shell_completion import CompletionItem
+from click.types import StringParamType
+
+from grader.exercise.shipped import shipped_exercises
+
+_SUFFIXES = (".yaml", ".yml")
+
+
+class ExerciseName(StringParamType):
+    def shell_complete(
+        self, ctx: click.Context, param: click.Parameter, incomplete: str
+    ) -> list[CompletionItem]:
+        shipped = [name for name in shipped_exercises() if name.startswith(incomplete)]
+        if not shipped:
+            return [CompletionItem(incomplete, type="file")]
+        # Bash drops the other items when one is of the type "file", so files are listed here.
+        nearby = [
+            path.name
+            for path in sorted(Path().glob("[!.]*"))
+            if path.name.startswith(incomplete) and (path.suffix in _SUFFIXES or path.is_dir())
+        ]
+        return [CompletionItem(name) for name in dict.fromkeys([*nearby, *shipped])]
+
+
+def completing(command: click.Command) -> click.Command:
+    for parameter in command.params:
+        if isinstance(parameter, click.Argument) and parameter.name == "exercise":
+            parameter.type = ExerciseName()
+    return command

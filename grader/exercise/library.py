@@ -1,0 +1,30 @@
+"""What the shipped exercises are called, without solving them."""
+
+from typing import NamedTuple
+
+from grader.exercise.basis import KEY
+from grader.exercise.document import read_document
+from grader.exercise.shipped import shipped_exercises
+from grader.problems import Problems
+
+
+class Entry(NamedTuple):
+    """A translation is shipped as `NAME-LANGUAGE`."""
+
+    name: str
+    title: str
+    translations: tuple[str, ...]
+
+
+def library() -> list[Entry]:
+    paths = shipped_exercises()
+    trees = {name: read_document(path, Problems()).tree for name, path in paths.items()}
+    return [
+        Entry(
+            name,
+            tree["title"],
+            tuple(other["language"] for other in trees.values() if other.get(KEY) == name),
+        )
+        for name, tree in trees.items()
+        if KEY not in tree
+    ]

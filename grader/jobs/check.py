@@ -1,0 +1,104 @@
+"""Try an exercise or a quiz out before students do."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from grader.exercise.giveaways import giveaways
+from grader.exercise.keys import keys_as_json
+from grader.exercise.loading import load_exercise
+from grader.exercise.texts import Texts
+from grader.exercise.version import Version, defined_value
+from grader.jobs.check_mistakes import blind_spots, hidden_in_variants
+from grader.jobs.check_typing import check_keys
+from grader.jobs.check_variants import Survey, digit_counts, sample_size, survey
+from grader.problems import Place, Problem, Problems, refusal
+from grader.quiz.folder import is_quiz, open_quiz
+from grader.quiz.record import Quiz
+from grader.render.solution import solution_text
+
+TYPED_BACK = 30  # of the variants that are drawn
+
+
+@dataclass(frozen=True)
+class Checked:
+    """Every key earned full marks on the `tried` versions. `digits` is in rising order.
+
+    Of a quiz: `issued` counts its variants, and `changed` has the ids whose keys were edited.
+    """
+
+    title: str
+    boxes: int
+    tried: int
+    digits: list[int]
+    warnings: list[Problem]
+    survey: Survey | None = None
+    issued: int = 0
+    changed: tuple[str, ...] = ()
+
+
+def check_exercise(source: str | Path, data: Path | None = None) -> Checked:
+    """Raises `InputError` for what would fail in front of students; the rest are warnings."""
+    if is_quiz(source):
+        if data:
+            raise refusal("A quiz keeps its own data.", "Leave out `--data`.", Place(str(source)))
+        return _check_quiz(open_quiz(Path(source)))
+    exercise = load_exercise(source, data)
+    written = Version(exercise)
+    found = survey(exercise) if exercise.variation.varies else None
+    drawn = found.sample if found else []
+    tried = [written, *drawn[:TYPED_BACK]]
+    _solve(tried)
+    warnings = _in_order([*blind_spots(written), *giveaways(written)])
+    title = Texts(written).plain_title()
+    return Checked(title, len(exercise.answers), len(tried), digit_counts(drawn), warnings, found)
+
+
+def _check_quiz(quiz: Quiz) -> Checked:
+    exercise = quiz.exercise
+    variants = quiz.variants[: sample_size(exercise)]
+    versions = [quiz.version(variant.code) for variant in variants]
+    _solve(versions)
+    drawn = [version for version in versions if version.numbers != exercise.written]
+    warnings = [*giveaways(versions[0]), *hidden_in_variants(drawn)]
+    if len(drawn) < len(versions):
+        warnings += blind_spots(Version(exercise))
+    changed = {
+        id: None
+        for variant, version in zip(variants, versions, strict=True)
+        for id, key in keys_as_json(version).items()
+        if key["exact"] != variant.keys[id]["exact"]
+        or (not key["exact"] and _roughly(key["value"]) != _roughly(variant.keys[id]["value"]))
+    }
+    return Checked(
+        Texts(versions[0]).plain_title(),
+        len(exercise.answers),
+        len(versions),
+        digit_counts(drawn),
+        _in_order(warnings),
+        issued=len(quiz.variants),
+        changed=tuple(changed),
+    )
+
+
+def _roughly(value: object) -> object:
+    """Another machine may have issued the quiz, and differ in a float's last digits."""
+    if isinstance(value, list):
+        return list(map(_roughly, value))
+    return f"{value:.8g}" if isinstance(value, float) else value
+
+
+def _solve(versions: list[Version]) -> None:
+    problems = Problems()
+    for version in versions:
+        where = f"In variant {version.code}, " if version.code else ""
+        for answer in version.exercise.answers.values():
+            with problems.at(answer.place):
+                defined_value(version.values, answer.quantity, f"{where}`{answer.id}`")
+        problems.raise_any()
+    check_keys(versions)
+    for version in versions[:2]:
+        solution_text(version, None)
+
+
+def _in_order(warnings: list[Problem]) -> list[Problem]:
+    return sorted(warnings, key=lambda each: (each.place and each.place.line) or 0)

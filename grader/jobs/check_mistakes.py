@@ -1,0 +1,123 @@
+"""Known mistakes that particular numbers hide: behind the key, or behind one another."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import combinations
+
+from grader.exercise.model import Answer
+from grader.exercise.version import Version
+from grader.jobs.check_typing import typed_as_asked, typed_in_full
+from grader.marking.diagnosis import Suspect, suspects, values_of
+from grader.marking.paper import mark_paper
+from grader.marking.precision import Closeness, closeness, distance
+from grader.notation.writing import brief
+from grader.problems import Problem
+from grader.quantities.graph import Evaluation
+from grader.quiz.rules import EQUAL, generic_variant, nearness
+from grader.stats.rationals import ONE, ZERO
+from grader.stats.values import Value, is_exact
+
+MOST_NAMED = 4
+
+
+def blind_spots(written: Version) -> Iterator[Problem]:
+    """Only coincidences count: what holds on any table is nothing that an author can mend."""
+    exercise = written.exercise
+    hidden: defaultdict[str, dict[Answer, Suspect]] = defaultdict(dict)
+    for answer, suspect in _hidden(written, exercise.generic):
+        hidden[suspect.id].setdefault(answer, suspect)
+    for id, found in hidden.items():
+        answer, suspect = next(iter(found.items()))
+        remedy = "Change a number."
+        if exercise.variation.varies:
+            is_kept = nearness(suspect, answer, generic_variant(exercise)) == EQUAL
+            remedy = "So may every variant: vary more." if is_kept else "Variants avoid this."
+            remedy += "" if is_kept else " If students get these numbers, change one."
+        ids = _listed([f"`{each.id}`" for each in found])
+        what = f"The written numbers hide the mistake `{id}`: it earns credit on {ids}."
+        yield Problem(answer.place, what, remedy)
+    told: set[frozenset[str]] = set()
+    for answer in _marked(written):
+        for value, ids_alike in _alike(written, answer).items():
+            if (group := frozenset(ids_alike)) not in told:
+                told.add(group)
+                named = _listed([f"`{id}`" for id in sorted(group)])
+                what = f"The mistakes {named} give the same value on `{answer.id}`, {brief(value)}."
+                yield Problem(answer.place, what, "Feedback names each; change a number to tell.")
+
+
+def hidden_in_variants(versions: Sequence[Version]) -> Iterator[Problem]:
+    """Drawing refuses such variants, but a quiz's exercise may have been edited since."""
+    generic = generic_variant(versions[0].exercise) if versions else None
+    codes: defaultdict[tuple[Answer, str], dict[str, None]] = defaultdict(dict)
+    for version in versions:
+        assert generic
+        for answer, suspect in _hidden(version, generic):
+            codes[answer, suspect.id][version.code or ""] = None
+    for (answer, id), found in codes.items():
+        what = f"The mistake `{id}` earns credit on `{answer.id}` in {_listed(list(found))}."
+        yield Problem(answer.place, what, "Look at those students' working.")
+
+
+def _marked(version: Version) -> list[Answer]:
+    return [each for each in version.exercise.answers.values() if each.points and not each.void]
+
+
+def _usual(version: Version, answer: Answer) -> list[Suspect]:
+    return [each for each in suspects(version.exercise, answer) if not each.is_last_resort]
+
+
+def _hidden(version: Version, generic: Evaluation) -> Iterator[tuple[Answer, Suspect]]:
+    for answer in _marked(version):
+        for suspect in _usual(version, answer):
+            here = nearness(suspect, answer, version.values)
+            has_no_sign = suspect.id == "sign" and version.key(answer.id) == ZERO
+            if not here or has_no_sign or suspect.credit == ONE:
+                continue
+            usual = nearness(suspect, answer, generic)
+            if usual == EQUAL:
+                continue
+            # A mistake that is always near, as n for n − 1 on a long table, is harmless.
+            may_show = not usual or suspect.is_authors
+            if here == EQUAL:
+                is_hidden = may_show or is_exact(version.key(answer.id))
+            else:
+                is_hidden = may_show and _earns_credit(version, answer, suspect)
+            if is_hidden:
+                yield answer, suspect
+
+
+def _earns_credit(version: Version, answer: Answer, suspect: Suspect) -> bool:
+    return any(
+        mark_paper(version, {answer.id: typed(value, answer, version)}).points
+        > answer.points * suspect.credit
+        for value in values_of(suspect, answer, version.values)
+        for typed in (typed_as_asked, typed_in_full)
+    )
+
+
+def _alike(version: Version, answer: Answer) -> dict[Value, set[str]]:
+    """Among the mistakes made at this very step; those of earlier steps are told there."""
+    generic, key = version.exercise.generic, version.key(answer.id)
+    values = {
+        suspect: value
+        for suspect in _usual(version, answer)
+        if not suspect.upstream
+        and (value := version.values.if_defined(suspect.way)) is not None
+        and distance(value, key)
+    }
+    alike: defaultdict[Value, set[str]] = defaultdict(set)
+    for first, second in combinations(values, 2):
+        if first.id != second.id and not distance(values[first], values[second]):
+            one, other = generic.if_defined(first.way), generic.if_defined(second.way)
+            if one is None or other is None:
+                continue
+            if closeness(one, other, answer.precision) is not Closeness.MATCH:
+                alike[values[first]] |= {first.id, second.id}
+    return alike
+
+
+def _listed(names: list[str]) -> str:
+    if len(names) > MOST_NAMED:
+        names = [*names[: MOST_NAMED - 1], f"{len(names) - MOST_NAMED + 1} more"]
+    return " and ".join(filter(None, (", ".join(names[:-1]), names[-1])))

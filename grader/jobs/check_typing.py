@@ -1,0 +1,68 @@
+"""Type values into the boxes as a student would, and see what they earn."""
+
+from collections.abc import Iterable
+
+from grader.exercise.model import Answer
+from grader.exercise.version import Version
+from grader.marking.marks import Verdict
+from grader.marking.paper import mark_paper
+from grader.marking.precision import FIGURES
+from grader.messages import catalogue
+from grader.notation.writing import fixed, plain
+from grader.problems import Problem, Problems
+from grader.stats.numbers import Number, as_rational
+from grader.stats.rationals import Rational, bit_length, magnitude
+from grader.stats.values import Value
+
+MOST_TYPED_BITS = 80  # nobody types a longer fraction
+CALCULATOR_FIGURES = 10
+
+
+def typed_in_full(value: Value, answer: Answer, version: Version) -> str:
+    mark = catalogue(version.exercise.language).decimal_mark
+    if isinstance(value, Number) and value and answer.precision.rule != "exact":
+        is_short = isinstance(value, Rational) and bit_length(value) <= MOST_TYPED_BITS
+        if not is_short:
+            asked = _asked_places(value, answer)
+            return fixed(value, max(_places(value, CALCULATOR_FIGURES), asked + 2), mark)
+    return plain(value, mark)
+
+
+def typed_as_asked(value: Value, answer: Answer, version: Version) -> str:
+    """Rounded as far as the question allows."""
+    may_round = answer.precision.rule in ("default", "decimals", "figures")
+    if isinstance(value, Number) and value and may_round:
+        mark = catalogue(version.exercise.language).decimal_mark
+        return fixed(value, _asked_places(value, answer), mark)
+    return typed_in_full(value, answer, version)
+
+
+def _places(value: Number, figures: int) -> int:
+    return figures - 1 - magnitude(as_rational(value))
+
+
+def _asked_places(value: Number, answer: Answer) -> int:
+    rule, amount = answer.precision.rule, answer.precision.amount
+    if amount is not None and rule in ("decimals", "figures"):
+        return (
+            int(amount.numerator) if rule == "decimals" else _places(value, int(amount.numerator))
+        )
+    return max(_places(value, FIGURES), 0)
+
+
+def check_keys(versions: Iterable[Version]) -> None:
+    """Raises for each answer whose own key is not marked correct."""
+    failed: dict[str, Problem] = {}
+    for version in versions:
+        answers = version.exercise.answers
+        typed = {id: typed_in_full(version.key(id), each, version) for id, each in answers.items()}
+        for id, mark in mark_paper(version, typed).marks.items():
+            if mark.verdict is not Verdict.CORRECT:
+                what = (
+                    f"The key of `{id}`, typed as `{mark.typed[:60]}`, is marked `{mark.verdict}`."
+                )
+                remedy = "Ask for a form that can be typed, as with `decimals: 3`."
+                failed.setdefault(id, Problem(answers[id].place, what, remedy))
+    problems = Problems()
+    problems.found += failed.values()
+    problems.raise_any()

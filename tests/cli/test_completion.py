@@ -1,0 +1,41 @@
+import os
+import subprocess
+import sys
+
+import pytest
+from click.shell_completion import ShellComplete
+
+from grader.cli import main
+
+TAKING_AN_EXERCISE = [
+    name for name, each in main.commands.items() if "exercise" in [p.name for p in each.params]
+]
+
+
+def offered(words, incomplete):
+    items = ShellComplete(main, {}, "grader", "_GRADER_COMPLETE").get_completions(words, incomplete)
+    return [(item.type, item.value) for item in items]
+
+
+@pytest.mark.parametrize("command", TAKING_AN_EXERCISE)
+def test_shipped_names_and_nearby_files_are_offered(command, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "parts.yaml").touch()
+    (tmp_path / "party.txt").touch()
+    (tmp_path / "part-one").mkdir()
+    assert [name for _, name in offered([command], "par")] == ["part-one", "parts.yaml", "parabola"]
+    assert offered([command], "week3/") == [("file", "week3/")]
+
+
+def test_completing_imports_no_mathematics():
+    asked = {"_GRADER_COMPLETE": "bash_complete", "COMP_WORDS": "grader solve para"}
+    program = "from grader.cli import main; main(prog_name='grader')"
+    done = subprocess.run(
+        [sys.executable, "-X", "importtime", "-c", program],
+        env=os.environ | asked | {"COMP_CWORD": "2"},
+        capture_output=True,
+        text=True,
+        check=True,
+    )
+    assert done.stdout.split() == ["plain,parabola"]
+    assert not [name for name in ("sympy", "numpy", "pydantic") if name in done.stderr]

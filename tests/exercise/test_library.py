@@ -1,0 +1,49 @@
+import pytest
+from click.testing import CliRunner
+
+from grader.cli import main
+from grader.exercise.keys import keys_as_json
+from grader.exercise.library import library
+from grader.exercise.loading import load_exercise
+from grader.exercise.texts import all_texts
+from grader.exercise.version import Version
+from grader.jobs.check import check_exercise
+from grader.quiz.drawing import Drawer
+
+NAMES = [entry.name for entry in library()]
+TRANSLATIONS = [(entry.name, code) for entry in library() for code in entry.translations]
+
+
+def test_the_list_shows_each_exercise_once_with_its_translations():
+    lines = CliRunner().invoke(main, ["list"]).output.splitlines()
+    assert len(NAMES) >= 12
+    assert [line.split()[0] for line in lines[: len(NAMES)]] == NAMES
+    assert lines[NAMES.index("car-price")].split() == ["car-price", "Used-car", "price", "ja", "nb"]
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_each_passes_a_strict_check(name):
+    checked = check_exercise(name)
+    assert checked.survey
+    assert len(checked.warnings) == (2 if name == "car-price" else 0), checked.warnings
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_each_has_variants_for_a_large_class(name):
+    exercise = load_exercise(name)
+    count = 2 if exercise.data_file else 300
+    assert len(list(Drawer(exercise, "class").draw(count))) == count
+
+
+@pytest.mark.parametrize(("name", "language"), TRANSLATIONS)
+def test_a_translation_has_the_same_keys_and_its_own_words(name, language):
+    original, translated = load_exercise(name), load_exercise(f"{name}-{language}")
+    assert translated.language == language
+    keys, own_keys = keys_as_json(Version(original)), keys_as_json(Version(translated))
+    for id, answer in original.answers.items():
+        if answer.options:
+            assert translated.answers[id].quantity.inputs == answer.quantity.inputs
+        else:
+            assert own_keys[id] == keys[id]
+    sentences = {text.source for text in all_texts(original) if text.source.strip().endswith(".")}
+    assert not sentences & {text.source for text in all_texts(translated)}
