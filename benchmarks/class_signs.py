@@ -1,7 +1,4 @@
-"""How often the report's signs are raised on simulated classes, rightly and wrongly.
-
-Run it with `python benchmarks/class_signs.py`. The figures are in docs/report.md.
-"""
+"""How often the report's signs are raised on simulated classes, rightly and wrongly."""
 
 import tempfile
 from collections import Counter

@@ -29,15 +29,12 @@ pcr <- function(x) {
                      segments = split(seq_along(fold), fold)))
 }
 
-measure <- function(name, package, run) {
-  if (!suppressWarnings(suppressMessages(require(package, character.only = TRUE)))) {
-    return(cat("absent", package, "\n"))
-  }
+measure <- function(name, run) {
   run()
   cat(name, median(replicate(repeats, sum(system.time(run())[1:2]))), "\n")
 }
-measure("subset", "leaps", function() subset(raw))
-measure("lasso", "glmnet", function() lasso(raw))
-measure("pcr", "pls", function() pcr(raw))
-measure("lasso44", "glmnet", function() lasso(wide))
-measure("pcr44", "pls", function() pcr(wide))
+measure("subset", function() subset(raw))
+measure("lasso", function() lasso(raw))
+measure("pcr", function() pcr(raw))
+measure("lasso44", function() lasso(wide))
+measure("pcr44", function() pcr(wide))

@@ -1,0 +1,21 @@
+"""Measure grader beside its peers and beside itself: python -m benchmarks [TOPIC ...]
+
+It exits with 1 if a target is missed. The method and the figures are in docs/figures.md.
+"""
+
+import os
+import subprocess
+import sys
+
+TOPICS = ("variants", "marking", "least_squares", "model_selection", "growth", "class_signs")
+ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+
+topics = sys.argv[1:] or TOPICS
+if unknown := set(topics) - set(TOPICS):
+    sys.exit(f"There is no topic {', '.join(unknown)}. Choose among: {', '.join(TOPICS)}.")
+# A process to a topic, so that none inherits another's caches or its peak of memory.
+codes = [
+    subprocess.call([sys.executable, "-m", f"benchmarks.{topic}"], env=os.environ | ONE_THREAD)
+    for topic in topics
+]
+sys.exit(int(any(codes)))

@@ -1,0 +1,99 @@
+"""Timing, and the lines that a benchmark prints. It needs Linux or macOS."""
+
+import os
+import subprocess
+import sys
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import median
+from time import perf_counter, process_time
+
+SHARED = Path(__file__).parents[2] / "shared"
+RSS_UNIT = 1 if sys.platform == "darwin" else 1024  # bytes
+
+
+@dataclass(frozen=True)
+class Cost:
+    """Of whole processes: their time by the clock, and the peak memory of the largest."""
+
+    seconds: float
+    megabytes: float
+
+
+def grader(arguments):
+    return [sys.executable, "-m", "grader", *arguments.split()]
+
+
+def cost(*commands, repeats=1):
+    """The median of runs of the commands in turn, each run in a new folder."""
+    runs = [_run(commands) for _ in range(repeats)]
+    return Cost(median(run.seconds for run in runs), median(run.megabytes for run in runs))
+
+
+def _run(commands):
+    with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile("w+") as log:
+        start, peak = perf_counter(), 0
+        for command in commands:
+            process = subprocess.Popen(command, cwd=folder, stdout=log, stderr=log)
+            _, status, usage = os.wait4(process.pid, 0)
+            process.returncode = os.waitstatus_to_exitcode(status)
+            if process.returncode:
+                log.seek(0)
+                raise RuntimeError(f"{command} failed:\n{log.read()}")
+            peak = max(peak, usage.ru_maxrss * RSS_UNIT)
+        return Cost(perf_counter() - start, peak / 1e6)
+
+
+def processor_seconds(work):
+    start = process_time()
+    work()
+    return process_time() - start
+
+
+def has_r_packages(*names):
+    """A peer that is absent is skipped by name."""
+    absent = [name for name in names if not _has_r_package(name)]
+    if absent:
+        print(f"skipped, as it is not installed: R's {', '.join(absent)}")
+    return not absent
+
+
+def _has_r_package(name):
+    try:
+        command = ["Rscript", "-e", f"library({name})"]
+        return subprocess.run(command, capture_output=True).returncode == 0
+    except FileNotFoundError:
+        return False
+
+
+def has_file(path):
+    if not path.is_file():
+        print(f"skipped, as it is absent: {path}")
+    return path.is_file()
+
+
+def faster(work, ours, peer, theirs, times):
+    """Print one line, and say whether the target holds."""
+    ratio = theirs / ours
+    figures = f"{ours:.3g} s, {peer} {theirs:.4g} s: {ratio:.1f} times as fast"
+    return _told(work, figures, f"at least {times}", ratio >= times)
+
+
+def within(work, larger, smaller, times, unit="s"):
+    ratio = larger / smaller
+    figures = f"{larger:.4g} {unit} beside {smaller:.4g} {unit}: {ratio:.1f} times"
+    return _told(work, figures, f"at most {times}", ratio <= times)
+
+
+def under(work, megabytes, most):
+    return _told(work, f"{megabytes:.0f} MB", f"under {most}", megabytes < most)
+
+
+def _told(work, figures, target, holds):
+    print(f"{'ok    ' if holds else 'MISSED'} {work}: {figures} ({target})", flush=True)
+    return holds
+
+
+def finish(targets):
+    sys.exit(list(targets).count(False) > 0)
