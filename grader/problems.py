@@ -1,9 +1,23 @@
 """Errors in what an instructor gave us: where, what, and how to mend it."""
 
+import errno
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from difflib import get_close_matches
+
+_SYSTEM_REMEDIES = {
+    **dict.fromkeys(
+        (errno.ENOSPC, errno.EDQUOT, errno.EFBIG), "Free some space, and run the command again."
+    ),
+    **dict.fromkeys(
+        (errno.EACCES, errno.EPERM),
+        "Close it if another program has it open, and check its permissions.",
+    ),
+    **dict.fromkeys((errno.ENOENT, errno.ENOTDIR), "Check its name and folder."),
+    errno.EROFS: "Write to another place with `-o`.",
+    errno.ENAMETOOLONG: "Choose a shorter name.",
+}
 
 
 @dataclass(frozen=True)
@@ -69,6 +83,10 @@ class Problems:
 
 def _position(problem: Problem) -> tuple[str, int]:
     return (problem.place.file, problem.place.line or 0) if problem.place else ("", 0)
+
+
+def system_remedy(error: OSError) -> str:
+    return _SYSTEM_REMEDIES.get(error.errno or 0, "")
 
 
 def did_you_mean(word: str, known: Iterable[str], otherwise: str = "") -> str:

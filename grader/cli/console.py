@@ -1,7 +1,7 @@
 """What every command shares: printing on any terminal, progress, and exit 2 for bad input."""
 
-import errno
 import io
+import os
 import re
 import sys
 from collections.abc import Iterable, Iterator
@@ -10,20 +10,11 @@ from typing import Any, NoReturn, TypeVar
 
 import click
 
-from grader.problems import InputError, Place, Problem
+from grader.problems import InputError, Place, Problem, system_remedy
 
 BAD_INPUT = 2
 PATIENCE = 0.5  # seconds; a job that is done sooner shows no bar
 CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
-SYSTEM_REMEDIES = {
-    **dict.fromkeys(
-        (errno.ENOSPC, errno.EDQUOT, errno.EFBIG), "Free some space, and run the command again."
-    ),
-    errno.EROFS: "Write to another place with `-o`.",
-    errno.ENAMETOOLONG: "Choose a shorter name.",
-    errno.EACCES: "Close it if another program has it open, and check its permissions.",
-    errno.ENOENT: "Check its name and folder.",
-}
 
 Item = TypeVar("Item")
 
@@ -32,7 +23,10 @@ class Commands(click.Group):
     def main(self, *args: Any, **options: Any) -> Any:
         for stream in (sys.stdout, sys.stderr):
             if isinstance(stream, io.TextIOWrapper):
-                stream.reconfigure(errors="backslashreplace")
+                # Windows gives a file or a pipe the local code page, which has no − or ∑.
+                is_chosen = stream.isatty() or os.environ.get("PYTHONIOENCODING")
+                encoding = stream.encoding if is_chosen else "utf-8"
+                stream.reconfigure(encoding=encoding, errors="backslashreplace")
         return super().main(*args, **options)
 
     def invoke(self, ctx: click.Context) -> Any:
@@ -44,8 +38,12 @@ class Commands(click.Group):
             raise  # the reader has left, and click ends quietly
         except OSError as error:
             place = Place(str(error.filename)) if error.filename else None
-            remedy = SYSTEM_REMEDIES.get(error.errno or 0, "")
-            _refuse([Problem(place, f"{error.strerror or error}.", remedy)])
+            _refuse([Problem(place, f"{error.strerror or error}.", system_remedy(error))])
+        except MemoryError as error:
+            error.__traceback__ = None  # it holds on to all that the job had built
+            _refuse(
+                [Problem(None, "The memory ran out.", "Close other programs, or split the job.")]
+            )
 
 
 def _refuse(problems: Iterable[Problem]) -> NoReturn:

@@ -12,6 +12,7 @@ from typing import Any, TypeAlias
 import yaml
 
 from grader.problems import InputError, Place, Problems, refusal
+from grader.sheets.opening import first_bytes
 
 MAX_BYTES = 500_000
 MAX_DEPTH = 20
@@ -43,12 +44,7 @@ class Document:
 
 def read_document(path: Path, problems: Problems) -> Document:
     """Faults that leave the rest readable go to `problems`; the others are raised."""
-    try:
-        with path.open("rb") as file:
-            data = file.read(MAX_BYTES + 1)
-    except OSError as error:
-        what = f"This file cannot be read: {error.strerror}."
-        raise refusal(what, "Check its name and folder.", Place(str(path))) from error
+    data = first_bytes(path, MAX_BYTES + 1)
     if len(data) > MAX_BYTES:
         what = f"An exercise file may have {MAX_BYTES // 1000} kB."
         raise refusal(what, "Put a long table in a file of its own.", Place(str(path), 1))

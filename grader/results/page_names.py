@@ -2,13 +2,15 @@
 
 import hashlib
 import re
+import sys
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 
+from grader.sheets.file_names import is_device
+
 FEEDBACK_FOLDER = "feedback"
 MAX_NAME_LENGTH = 50  # characters, of up to 4 bytes each, within a file name's 255
-WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)
 
 
 def page_names(students: Iterable[str]) -> dict[str, str]:
@@ -25,9 +27,12 @@ def page_names(students: Iterable[str]) -> dict[str, str]:
 
 
 def _stem(student: str) -> str:
-    stem = re.sub(r"[^\w.@-]+", "_", unicodedata.normalize("NFKC", student))
+    # Under a locale such as ISO-8859-1, no file can be called 山田.
+    encoding = sys.getfilesystemencoding()
+    spelt = unicodedata.normalize("NFKC", student).encode(encoding, "replace").decode(encoding)
+    stem = re.sub(r"[^\w.@-]+", "_", spelt)
     stem = stem.lstrip(".-_")[:MAX_NAME_LENGTH].rstrip("._") or "student"
-    return f"_{stem}" if WINDOWS_DEVICE.match(stem) else stem
+    return f"_{stem}" if is_device(stem) else stem
 
 
 def _caseless(stem: str) -> str:

@@ -13,6 +13,8 @@ from grader.problems import Place, refusal
 from grader.sheets.tables import (
     HEADER_WITHIN,
     MAX_BYTES,
+    MAX_CELLS,
+    MAX_COLUMNS,
     MAX_ROWS,
     Row,
     Table,
@@ -20,6 +22,7 @@ from grader.sheets.tables import (
     find_header,
     folded,
     row_of,
+    too_large,
 )
 
 ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp932", "cp1252"]
@@ -30,6 +33,7 @@ DECLARED_DELIMITER = re.compile(r'"?sep=(.)"?[,;\t]*\s*', re.IGNORECASE)
 
 def read_delimited(source: str, data: bytes, known: Collection[str], encoding: str | None) -> Table:
     text, encoding = decode(source, data, encoding)
+    check_size(source, text.count("\n"), 1)
     lines = list(islice(io.StringIO(text, newline=None), MAX_ROWS + 1))
     check_size(source, len(lines), 1)
     # One overlong cell is for the caller to judge; it must not stop the file.
@@ -39,10 +43,14 @@ def read_delimited(source: str, data: bytes, known: Collection[str], encoding: s
         delimiter, lines[0] = declared[1], "\n"
     else:
         delimiter = max(DELIMITERS, key=lambda candidate: _fit(lines, candidate, known))
-    rows = list(_rows(lines, delimiter))
+    if text.count(delimiter) > MAX_CELLS:  # known before so many cells have filled the memory
+        raise too_large(source, f"{MAX_CELLS:,} cells")
+    rows, width = [], 0
+    for row in _rows(lines, delimiter):
+        rows.append(row)
+        check_size(source, len(rows), width := max(width, len(row.cells)))
     if not rows:
         raise refusal("This file is empty.", "Was it saved?", Place(source))
-    check_size(source, len(rows), max(len(row.cells) for row in rows))
     _, index = find_header(rows, known)
     header, body = rows[index], rows[index + 1 :]
     return Table(source, header, _aligned(header, body, delimiter, known), encoding, delimiter)
@@ -88,7 +96,7 @@ def _record(lines: list[str], start: int, delimiter: str, width: int) -> tuple[R
     """The row that begins at a line, and how many lines it takes. `width` is the row above's."""
     line = lines[start]
     if '"' not in line:
-        return row_of(start + 1, line.split(delimiter)), 1
+        return row_of(start + 1, line.split(delimiter, MAX_COLUMNS)), 1
     onward = (lines[index] for index in range(start, len(lines)))
     reader = csv.reader(onward, delimiter=delimiter, skipinitialspace=True, strict=True)
     try:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from grader.problems import Place, refusal
 from grader.sheets.delimited import read_delimited
+from grader.sheets.opening import first_bytes
 from grader.sheets.tables import MAX_BYTES, Table, too_large
 from grader.sheets.web_pages import is_web_page, read_web_page
 from grader.sheets.workbooks import SIGNATURES, read_workbook
@@ -38,12 +39,7 @@ def tables_in(
 
 
 def read_bytes(path: Path) -> bytes:
-    try:
-        with path.open("rb") as file:
-            data = file.read(MAX_BYTES + 1)
-    except OSError as error:
-        what = f"This file cannot be read: {error.strerror}."
-        raise refusal(what, "Check its name and folder.", Place(str(path))) from error
+    data = first_bytes(path, MAX_BYTES + 1)
     if len(data) > MAX_BYTES:
         raise too_large(str(path), f"{MAX_BYTES // 10**6} MB")
     return data

@@ -2,20 +2,26 @@
 
 import os
 import re
+import secrets
 import shutil
 import sqlite3
+import stat
 import sys
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
+from functools import lru_cache
 from pathlib import Path
 
 from grader.problems import Place, refusal
+from grader.sheets.file_names import suits_windows
 
 LOCK_SECONDS = 30
 
 _UNWRITABLE = "Free some space if the disk is full, and check the folder's permissions."
-# There `nul.html` swallows what is written, and `week:3.html` is a hidden stream of `week`.
-_NOT_ON_WINDOWS = re.compile(r'^(con|prn|aux|nul|com\d|lpt\d) *(\.|$)|[<>:"|?*]', re.IGNORECASE)
+_DRAFT = re.compile(r"\.(.+)\.\d+\.draft(\.[^.]*)?")
+# On Windows a virus scanner opens each new file for a moment, and that stops a rename.
+_PAUSES = (0.05, 0.2, 0.75)  # seconds
 
 
 @contextmanager
@@ -23,7 +29,11 @@ def whole_file(path: Path) -> Iterator[Path]:
     """Write to the path that this yields; it becomes `path` when the block ends well."""
     target = path.resolve()
     _check_name(path)
+    _check_writable(path)
     target.parent.mkdir(parents=True, exist_ok=True)
+    for stale in _left_drafts(target.parent).pop(target.name, ()):
+        with suppress(OSError):
+            stale.unlink()
     draft = target.with_name(f".{target.stem}.{os.getpid()}.draft{target.suffix}")
     try:
         with _failing_as(path, draft):
@@ -31,7 +41,7 @@ def whole_file(path: Path) -> Iterator[Path]:
             flush(draft)
             if target.is_file():
                 shutil.copymode(target, draft)
-            draft.replace(target)
+            _patiently(draft.replace, target)
     finally:
         with suppress(OSError):  # it may never have been made, and the first error says why
             draft.unlink()
@@ -49,8 +59,7 @@ def whole_folder(path: Path) -> Iterator[Path]:
         what = "This folder cannot be replaced while you are working inside it."
         raise refusal(what, "Run the command from the folder above it.", Place(str(path)))
     restore_folder(target)
-    if target.exists() and not os.access(target, os.W_OK):
-        raise refusal("This folder is read-only.", "Allow writing to it.", Place(str(path)))
+    _check_writable(path)
     target.parent.mkdir(parents=True, exist_ok=True)
     _discard_drafts(target)
     draft = _beside(target, f"draft-{os.getpid()}")
@@ -65,7 +74,7 @@ def whole_folder(path: Path) -> Iterator[Path]:
             (draft / ".intact").unlink()
             _swap(draft, target)
     finally:
-        shutil.rmtree(draft, ignore_errors=True)
+        _delete(draft)
 
 
 @contextmanager
@@ -97,11 +106,13 @@ def restore_folder(path: Path) -> None:
 def carry_over(source: Path, destination: Path) -> None:
     """Put a file of the old folder into its draft, leaving the old folder whole."""
     destination.parent.mkdir(parents=True, exist_ok=True)
-    try:
-        # A link is the same file, so it costs no space and an editor's open copy stays good.
-        os.link(source, destination, follow_symlinks=False)
-    except (OSError, NotImplementedError):
-        shutil.copy2(source, destination, follow_symlinks=False)
+    # A link is the same file, so it costs no space and an editor's open copy stays good.
+    # A read-only file is copied: the old one is made writable in order to delete it.
+    if source.lstat().st_mode & stat.S_IWUSR:
+        with suppress(OSError, NotImplementedError):
+            os.link(source, destination, follow_symlinks=False)
+            return
+    shutil.copy2(source, destination, follow_symlinks=False)
 
 
 def flush(path: Path) -> None:
@@ -111,8 +122,33 @@ def flush(path: Path) -> None:
 
 
 def _check_name(path: Path) -> None:
-    if sys.platform == "win32" and _NOT_ON_WINDOWS.search(path.name):
+    names = (name for name in path.parts if name not in (path.anchor, ".."))
+    if sys.platform == "win32" and not all(map(suits_windows, names)):
         raise refusal("Windows does not allow this name.", "Choose another.", Place(str(path)))
+
+
+def _check_writable(path: Path) -> None:
+    """A rename would get past the protection."""
+    if path.exists() and not os.access(path, os.W_OK):
+        raise refusal("This is read-only.", "Change its permissions.", Place(str(path)))
+
+
+@lru_cache(maxsize=8)
+def _left_drafts(folder: Path) -> dict[str, list[Path]]:
+    """What killed runs left, by the name it was to get. One look serves thousands of files."""
+    drafts: dict[str, list[Path]] = {}
+    for entry in folder.glob(".*.draft*"):
+        if found := _DRAFT.fullmatch(entry.name):
+            drafts.setdefault("".join(found.groups("")), []).append(entry)
+    return drafts
+
+
+def _patiently(rename: Callable[[Path], Path], target: Path) -> Path:
+    for pause in _PAUSES:
+        with suppress(PermissionError):
+            return rename(target)
+        time.sleep(pause)
+    return rename(target)
 
 
 @contextmanager
@@ -128,11 +164,11 @@ def _failing_as(path: Path, draft: Path) -> Iterator[None]:
 
 def _swap(draft: Path, target: Path) -> None:
     previous = _beside(target, "previous")
-    shutil.rmtree(previous, ignore_errors=True)
+    _discard(previous, target)
     try:
         if target.exists():
-            target.rename(previous)
-        draft.rename(target)
+            _patiently(target.rename, previous)
+        _patiently(draft.rename, target)
     except PermissionError as error:  # Windows renames no folder in which a file is open
         remedy = "Close any of its files that are open, and run the command again."
         raise refusal("This folder cannot be replaced.", remedy, Place(str(target))) from error
@@ -149,11 +185,19 @@ def _discard_drafts(target: Path) -> None:
 
 def _discard(folder: Path, target: Path) -> None:
     """Rename it first, so that nothing half deleted is ever restored or swapped in."""
-    rubbish = _beside(target, "draft-discarded")
-    if folder != rubbish and folder.exists():
-        shutil.rmtree(rubbish, ignore_errors=True)
-        folder.rename(rubbish)
-    shutil.rmtree(rubbish, ignore_errors=True)
+    if folder.exists():
+        _delete(_patiently(folder.rename, _beside(target, f"draft-{secrets.token_hex(4)}")))
+
+
+def _delete(folder: Path) -> None:
+    """What cannot be deleted now is left for the next run."""
+    shutil.rmtree(folder, ignore_errors=True)
+    if folder.is_dir() and not folder.is_symlink():
+        for entry in (folder, *folder.rglob("*")):
+            with suppress(OSError):
+                if not entry.is_symlink():
+                    entry.chmod(entry.stat().st_mode | stat.S_IWUSR)
+        shutil.rmtree(folder, ignore_errors=True)
 
 
 def _beside(target: Path, role: str) -> Path:

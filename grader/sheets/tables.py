@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 from grader.problems import InputError, Place, refusal
 
@@ -68,7 +69,8 @@ def folded(header: str) -> str:
 
 
 def row_of(line: int, cells: Iterable[str], shifted: bool = False) -> Row:
-    return Row(line, tuple(cell.strip().strip("\u200b\ufeff") for cell in cells), shifted)
+    kept = islice(cells, MAX_COLUMNS + 1)  # enough for `check_size` to refuse
+    return Row(line, tuple(cell.strip().strip("\u200b\ufeff") for cell in kept), shifted)
 
 
 def find_header(rows: Sequence[Row], known: Collection[str]) -> tuple[int, int]:

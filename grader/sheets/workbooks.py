@@ -1,7 +1,6 @@
 """XLSX, XLS and ODS workbooks, with each cell as the text that it stands for."""
 
 import io
-import re
 import zipfile
 import zlib
 from collections.abc import Collection, Sequence
@@ -12,11 +11,11 @@ from python_calamine import CalamineError, CalamineWorkbook, CellError, SheetTyp
 from python_calamine import SheetVisibleEnum as Visibility
 
 from grader.problems import Place, did_you_mean, refusal
-from grader.sheets.tables import MAX_BYTES, Row, Table, check_size, find_header, row_of, too_large
+from grader.sheets.extents import check_extents
+from grader.sheets.tables import Row, Table, check_size, find_header, row_of
 
 ZIP = b"PK\x03\x04"
 SIGNATURES = (ZIP, b"\xd0\xcf\x11\xe0")
-FILLED_CELL = re.compile(rb'<(?:\w+:)?c\b[^<>]*? r="([A-Z]{1,3})(\d{1,9})"[^<>/]*>')
 
 
 def read_workbook(
@@ -25,7 +24,7 @@ def read_workbook(
     """The sheets that show the most known headers."""
     try:
         if data.startswith(ZIP):
-            _check_unpacked(source, data)
+            check_extents(source, data)
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
         names = _sheet_names(source, workbook, sheet)
         found = []
@@ -44,25 +43,6 @@ def read_workbook(
     best = max(fit for fit, _ in found)
     tables = [table for fit, table in found if fit == best]
     return tables if all(best) else tables[:1]
-
-
-def _check_unpacked(source: str, data: bytes) -> None:
-    """A sheet is loaded as one block of cells, so its extent must be known beforehand."""
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        if sum(member.file_size for member in archive.infolist()) > MAX_BYTES:
-            raise too_large(source, f"{MAX_BYTES // 10**6} MB when unpacked")
-        for name in archive.namelist():
-            if "worksheets/" not in name:
-                continue
-            letters, last_row = set(), 0
-            for cell in FILLED_CELL.finditer(archive.read(name)):
-                letters.add(cell[1])
-                last_row = max(last_row, int(cell[2]))
-            check_size(source, last_row, max(map(_column_number, letters), default=0))
-
-
-def _column_number(letters: bytes) -> int:
-    return sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters)))
 
 
 def _sheet_names(source: str, workbook: CalamineWorkbook, sheet: str | None) -> list[str]:

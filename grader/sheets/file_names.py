@@ -1,0 +1,16 @@
+"""The names that Windows keeps for itself."""
+
+import re
+
+_DEVICE = re.compile(r"(con(in\$|out\$)?|prn|aux|nul|(com|lpt)[\d¹²³]) *(\.|$)", re.IGNORECASE)
+_FORBIDDEN = re.compile(r'[<>:"|?*\x00-\x1f]|[. ]$')
+
+
+def is_device(name: str) -> bool:
+    """On Windows `nul.html` swallows what is written to it."""
+    return bool(_DEVICE.match(name))
+
+
+def suits_windows(name: str) -> bool:
+    """There `week:3.html` is a hidden stream of `week`, and `week.` is `week`."""
+    return not is_device(name) and not _FORBIDDEN.search(name)
