@@ -6,9 +6,9 @@ from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from grader.jobs.gradebook import check_settled, open_results
 from grader.jobs.progress import Progress, unseen
 from grader.jobs.regrading import current_keys, stamp_of
+from grader.jobs.settled import check_settled, open_results
 from grader.lms.canvas.api import Canvas
 from grader.lms.canvas.api_address import Address, parse_address
 from grader.lms.canvas.api_attempts import Attempt, Taker, fetch_attempts
@@ -112,10 +112,9 @@ def post_grades(canvas: Canvas, plan: Plan, progress: Progress = unseen) -> Post
     """Never raises for Canvas's failures: the outcome tells who was written, and who was not."""
     posted = post_scores(canvas, plan.quiz, progress(plan.updates, len(plan.updates), "Posting"))
     if posted.written and not posted.stopped:
-        codes = {each.attempt.question.code for update in plan.updates for each in update.writes}
         canvas.address = replace(canvas.address, quiz=str(plan.quiz.id))
         try:
-            confirm(posted, fetch_attempts(canvas, codes))
+            confirm(posted, fetch_attempts(canvas, plan.codes))
         except InputError as error:
             posted.notices.append(Problem(None, "The scores could not be read back.", str(error)))
     return posted

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from grader.jobs.seating import has_one_variant
-from grader.lms.downloads import read_download
-from grader.problems import Problem, Problems, refusal
+from grader.lms.downloads import read_download, reader_of
+from grader.problems import InputError, Place, Problem, Problems, refusal
 from grader.quiz.record import Quiz
 from grader.results.record import Submission
 from grader.results.source import Source
@@ -25,19 +25,28 @@ class ClassFile:
 def read_class_files(
     paths: Sequence[Path], answer_ids: Sequence[str], layout: Layout, quiz: Quiz | None
 ) -> list[ClassFile]:
-    needs_variant = bool(quiz and not quiz.by_student and not has_one_variant(quiz))
-    is_described = layout.columns or layout.sheet
     problems, files = Problems(), []
     for path in paths:
         with problems.at(None):
-            if quiz and not is_described and (found := read_download(path, quiz, layout.encoding)):
-                files.append(ClassFile(found.submissions, found.notices, found.source))
-            else:
-                files.append(
-                    ClassFile(*read_submissions([path], answer_ids, layout, needs_variant))
-                )
+            files.append(_class_file(path, answer_ids, layout, quiz))
     problems.raise_any()
     if not any(file.submissions for file in files):
         what = f"There are no students in {', '.join(map(str, paths))}."
         raise refusal(what, "Put a row for each student below the header.")
     return files
+
+
+def _class_file(
+    path: Path, answer_ids: Sequence[str], layout: Layout, quiz: Quiz | None
+) -> ClassFile:
+    if quiz and not layout.columns and (found := read_download(path, quiz, layout)):
+        return ClassFile(found.submissions, found.notices, found.source)
+    needs_variant = bool(quiz and not quiz.by_student and not has_one_variant(quiz))
+    try:
+        return ClassFile(*read_submissions([path], answer_ids, layout, needs_variant))
+    except InputError:
+        if quiz or layout.columns or not reader_of(path, answer_ids, layout):
+            raise
+    what = "This is a download from an LMS, which only its quiz can mark."
+    remedy = "In place of the exercise, give the quiz folder that you exported to the LMS."
+    raise refusal(what, remedy, Place(str(path)))

@@ -1,14 +1,16 @@
 """Take a marked class to a gradebook."""
 
 import re
-import zlib
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from pathlib import Path
 
+from grader.jobs.settled import check_settled, open_results
 from grader.lms import blackboard, brightspace
 from grader.lms.canvas import gradebook as canvas
+from grader.lms.downloads import reader_of
 from grader.lms.fetched import listed
 from grader.lms.gradebooks.comments import Comments, read_page
 from grader.lms.gradebooks.filling import Choices, fill_in
@@ -16,12 +18,14 @@ from grader.lms.gradebooks.grades import Upload, grade_of, plain_number
 from grader.lms.gradebooks.item import Item
 from grader.lms.moodle import gradebook as moodle
 from grader.lms.moodle import worksheet
-from grader.problems import Place, Problem, did_you_mean, refusal
+from grader.problems import InputError, Place, Problem, did_you_mean, refusal
 from grader.render.typesetter import typesetter
-from grader.results.folder import RECORD, REVIEW
 from grader.results.record import shown_points
-from grader.results.stored import StoredResults, load_results
-from grader.sheets.saving import restore_folder, whole_file
+from grader.results.stored import StoredResults
+from grader.results.submissions import Layout
+from grader.sheets.reading import read_tables
+from grader.sheets.saving import whole_file
+from grader.sheets.tables import folded
 from grader.sheets.writing import write_csv
 
 __all__ = ["GRADEBOOKS", "Choices", "Gradebook", "write_gradebook"]
@@ -42,9 +46,9 @@ class Gradebook:
     column: str
     maximum: Decimal
     students: int
-    absent: tuple[str, ...]
     steps: list[str]
     notices: list[Problem]
+    absent: tuple[str, ...] = ()
 
 
 def write_gradebook(
@@ -67,56 +71,36 @@ def write_gradebook(
     if into:
         output = output or into.with_name(f"{into.stem}-filled{into.suffix}")
         _check_output(output, into.suffix, folder, results, into)
-        filled = fill_in(into, item, choices)
-        files, steps = [output], list(filled.sheet.steps)
-        with whole_file(output) as draft:
-            draft.write_bytes(filled.data)
-            if filled.sheet.system == worksheet.SYSTEM:
-                files.append(output.with_name(f"{output.stem}-feedback.zip"))
-                pages = ((row, read_page(folder, grade.page)) for row, grade in filled.rows)
-                with whole_file(files[1]) as packed:
-                    worksheet.write_feedback_files(packed, (pair for pair in pages if pair[1]))
-        notices += filled.notices
-        written = len(filled.rows)
-        return Gradebook(
-            files, filled.header, filled.maximum, written, results.absent, steps, notices
-        )
-    if not system or system not in GRADEBOOKS:
+        written = _fill(into, output, item, choices)
+    elif system and system in GRADEBOOKS:
+        output = output or Path(f"gradebook-{system}.csv")
+        _check_output(output, ".csv", folder, results, None)
+        written = _write(GRADEBOOKS[system](item), output, item)
+    else:
         remedy = did_you_mean(system or "", GRADEBOOKS, f"Give `--to` {', '.join(GRADEBOOKS)}.")
         raise refusal("Which gradebook is this for?", f"{remedy} Or fill a sheet with `--into`.")
-    output = output or Path(f"gradebook-{system}.csv")
-    _check_output(output, ".csv", folder, results, None)
-    upload = GRADEBOOKS[system](item)
+    return replace(written, absent=results.absent, notices=notices + written.notices)
+
+
+def _write(upload: Upload, output: Path, item: Item) -> Gradebook:
     with whole_file(output) as draft:
         write_csv(draft, upload.rows)
-    notices += upload.notices
     return Gradebook(
-        [output], item.name, item.maximum, upload.written, results.absent, upload.steps, notices
+        [output], item.name, item.maximum, upload.written, upload.steps, upload.notices
     )
 
 
-def open_results(folder: Path) -> StoredResults:
-    restore_folder(folder)
-    place = Place(str(folder))
-    if not (folder / RECORD).is_file():
-        remedy = "Give the folder that `grader grade` wrote."
-        raise refusal(f"This is not a folder of results: it has no {RECORD}.", remedy, place)
-    results = load_results(folder / RECORD)
-    if not any(student.max_points for student in results.students):
-        raise refusal("These results have no points to give.", "Is every answer void?", place)
-    return results
-
-
-def check_settled(folder: Path, results: StoredResults, despite_review: bool) -> list[Problem]:
-    review, found = folder / REVIEW, []
-    if review.is_file() and zlib.crc32(review.read_bytes()) != results.files.get(REVIEW):
-        found.append("This sheet was saved after the last marking, so new rulings do not count.")
-    if waiting := [student.student for student in results.students if student.to_review]:
-        found.append(f"Answers await review, and count as 0 until then: {listed(waiting)}.")
-    if found and not despite_review:
-        remedy = "Rule there and run `grader grade` again, or go on with `--despite-review`."
-        raise refusal(" ".join(found), remedy, Place(str(review)))
-    return [Problem(Place(str(review)), what) for what in found]
+def _fill(into: Path, output: Path, item: Item, choices: Choices) -> Gradebook:
+    filled, files = fill_in(into, item, choices), [output]
+    with whole_file(output) as draft:
+        draft.write_bytes(filled.data)
+        if filled.sheet.system == worksheet.SYSTEM:
+            files.append(output.with_name(f"{output.stem}-feedback.zip"))
+            pages = ((row, read_page(item.comments.folder, one.page)) for row, one in filled.rows)
+            with whole_file(files[1]) as packed:
+                worksheet.write_feedback_files(packed, (pair for pair in pages if pair[1]))
+    steps = list(filled.sheet.steps)
+    return Gradebook(files, filled.header, filled.maximum, len(filled.rows), steps, filled.notices)
 
 
 def _own_lms(results: StoredResults) -> str | None:
@@ -133,11 +117,12 @@ def _item(
 ) -> Item:
     setter = typesetter(results.language, templates)
     is_part = any(source.other_questions for source in results.sources)
-    own = [source for source in results.sources if source.lms == system]
+    # A sheet to fill in may be the gradebook of any of them.
+    own = [source for source in results.sources if system in (source.lms, None)]
     name = setter.catalogue.say("gradebook.own_item", title=results.title)
     if not is_part:
         name = results.title
-    elif re.sub(r" \([0-9]+\)$", "", choices.item or "") == results.title and (own or not system):
+    elif re.sub(r" \([0-9]+\)$", "", choices.item or "") == results.title and own:
         what = f"`{choices.item}` is the name of the quiz, which holds other questions too."
         raise refusal(what, "Give our marks an item of their own, with another name.")
     # Where there are other questions, Moodle tells only the maximum of them all.
@@ -146,13 +131,13 @@ def _item(
         for source in own
         if not (is_part and source.lms == "moodle")
     }
-    if len(maxima) > 1 and not choices.out_of:
+    if len(maxima) > 1 and system and not choices.out_of:
         what = "These results come from quizzes with different maximum grades."
         raise refusal(what, "Give the one that you want with `--out-of`.")
     points = shown_points(max(student.max_points for student in results.students))
     return Item(
         choices.item or name,
-        choices.out_of or next(iter(maxima), None) or points,
+        choices.out_of or (maxima.pop() if len(maxima) == 1 else None) or points,
         bool(own) and not is_part,
         [grade_of(student) for student in results.students],
         Comments(folder, setter),
@@ -189,3 +174,13 @@ def _check_output(
     ours = (folder / name for name in results.files if name.casefold().endswith(suffix.casefold()))
     if any(path.exists() and output.samefile(path) for path in ours):
         raise refusal("This file is a part of the results.", remedy, place)
+    if _holds_answers(output, results) and not (into and _holds_answers(into, results)):
+        raise refusal("This file holds students' answers, which would be lost.", remedy, place)
+
+
+def _holds_answers(path: Path, results: StoredResults) -> bool:
+    with suppress(InputError):
+        headers = set(map(folded, read_tables(path, results.answers)[0].headers))
+        is_class_file = headers >= set(map(folded, results.answers))
+        return is_class_file or bool(reader_of(path, results.answers, Layout()))
+    return False

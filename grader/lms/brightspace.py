@@ -19,7 +19,7 @@ ID_FIELDS = {
 END_OF_LINE = "End-of-Line Indicator"
 MAX_TEXT_LENGTH = 255
 STEP = "In the course choose Grades > Enter Grades > Import, and upload the file."
-_POINTS = re.compile(r"(.*) Points Grade(?: <.*?(?:MaxPoints:([0-9.,]+).*)?>)?")
+_POINTS = re.compile(r"(.*) Points Grade(?: <.*?(?:MaxPoints:([0-9.,]+).*)?>)?", re.IGNORECASE)
 
 
 def upload(item: Item) -> Upload:
@@ -41,11 +41,11 @@ def upload(item: Item) -> Upload:
 
 
 def sheet_of(table: Table) -> Sheet | None:
-    if headed(table, END_OF_LINE) is None:
-        return None
     columns = [
         GradeColumn(index, found[1], plain_number(found[2] or ""))
         for index, header in enumerate(table.headers)
         if (found := _POINTS.fullmatch(header))
     ]
+    if headed(table, END_OF_LINE) is None and not any(column.maximum for column in columns):
+        return None
     return Sheet("brightspace", table.rows, columns, [STEP])

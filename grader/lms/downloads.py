@@ -1,23 +1,29 @@
 """Tell which LMS a file of answers came from, and read it just as the LMS gave it."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Sequence
+from functools import partial
 from pathlib import Path
+from typing import TypeAlias
 
 from grader.lms.canvas import pulled, student_analysis
 from grader.lms.fetched import Download
 from grader.lms.moodle import drawn, responses
+from grader.lms.moodle.report import IDENTITY_HEADERS
 from grader.problems import Place, refusal
 from grader.quiz.record import Quiz
+from grader.results.submissions import Layout
 from grader.sheets.reading import read_bytes, tables_in
 from grader.sheets.tables import Table, folded
 
-__all__ = ["Download", "read_download"]
+__all__ = ["Download", "read_download", "reader_of"]
+
+Reader: TypeAlias = Callable[[Quiz], Download]
 
 # Each gives None for a table that is not its own.
-READERS: tuple[Callable[[Table, Quiz], Download | None], ...] = (
-    student_analysis.read_student_analysis,
-    responses.read_responses,
+READERS: tuple[Callable[[Table], Reader | None], ...] = (
+    student_analysis.reader_of,
+    responses.reader_of,
 )
 # Downloads that have no answers we can read: what each is, its headers, and what to fetch instead.
 WRONG_REPORTS = (
@@ -33,25 +39,50 @@ WRONG_REPORTS = (
     ("Moodle's gradebook", ("last downloaded from this course",), drawn.STEPS),
 )
 _MOODLE_JSON = re.compile(rb"(\xef\xbb\xbf)?\s*\[\s*\[\s*\{")
+# They tell a report from the sheets that a teacher has put before it in a workbook.
+_TELLING = ("section_id", *(text for texts in IDENTITY_HEADERS.values() for text in texts))
 
 
-def read_download(path: Path, quiz: Quiz, encoding: str | None = None) -> Download | None:
+def read_download(path: Path, quiz: Quiz, layout: Layout | None = None) -> Download | None:
     """None when the file is not an LMS's. An LMS's file that cannot be marked is refused."""
+    reader = reader_of(path, quiz.boxes, layout or Layout())
+    return reader(quiz) if reader else None
+
+
+def reader_of(path: Path, answer_ids: Collection[str], layout: Layout) -> Reader | None:
+    """What reads this file for a quiz; None when it is not an LMS's."""
     data, place = read_bytes(path), Place(str(path))
-    if found := pulled.read_pulled(data, place, quiz):
-        return found
+    if pulled.is_pulled(data):
+        return partial(pulled.read_pulled, data, place)
     if _MOODLE_JSON.match(data):
         remedy = 'Download the same report as "HTML table", CSV, Excel or OpenDocument.'
         raise refusal("This is a Moodle report in JSON.", remedy, place)
-    table = tables_in(str(path), data, (), encoding)[0]
-    headers = set(map(folded, table.headers))
-    if headers >= set(map(folded, quiz.boxes)) and "student" in headers:
-        return None
-    for reader in READERS:
-        if found := reader(table, quiz):
+    first = tables_in(str(path), data, (), layout.encoding, layout.sheet)[0]
+    has_other_sheets = first.source != str(path)  # its label then names the sheet
+    if has_other_sheets and not _is_class_file(first, answer_ids):
+        likeliest = tables_in(str(path), data, [*_TELLING, *answer_ids])
+        if found := _reader_among(likeliest, answer_ids):
             return found
+    return _reader_among([first], answer_ids)
+
+
+def _is_class_file(table: Table, answer_ids: Collection[str]) -> bool:
+    return set(map(folded, table.headers)) >= {"student", *map(folded, answer_ids)}
+
+
+def _reader_among(tables: Sequence[Table], answer_ids: Collection[str]) -> Reader | None:
+    headers, place = set(map(folded, tables[0].headers)), Place(tables[0].source)
+    if _is_class_file(tables[0], answer_ids):
+        return None
+    tried = ((one.sheet, next(filter(None, (of(one) for of in READERS)), None)) for one in tables)
+    readers = [(sheet, reader) for sheet, reader in tried if reader]
+    if len(readers) > 1:
+        what = f"The sheets `{readers[0][0]}` and `{readers[1][0]}` are both reports."
+        raise refusal(what, "Name one with `--sheet`, or save each as a file.", place)
+    if readers:
+        return readers[0][1]
     for name, telling, steps in WRONG_REPORTS:
-        if headers >= set(telling) and not headers >= set(map(folded, quiz.boxes)):
+        if headers >= set(telling) and not headers >= set(map(folded, answer_ids)):
             what = f"This is {name}, from which the answers cannot be read."
             raise refusal(what, f"For the download that is needed, {steps}", place)
     return None

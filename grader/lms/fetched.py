@@ -1,9 +1,7 @@
 """What the reader of any LMS's download gives back, and what those readers have in common."""
 
-from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
 from grader.problems import InputError, Place, Problem, refusal
 from grader.quiz.record import Quiz
@@ -30,41 +28,6 @@ class Download:
     source: Source
 
 
-def student_ids(
-    people: Sequence[tuple[Mapping[str, str], Place]], keys: Sequence[str], quiz: Quiz
-) -> list[str]:
-    """For each row the roster's id, or else the first of its `keys`. Two people never share one.
-
-    A name is no id: namesakes could not be told from one student's attempts.
-    """
-    roster = _roster_ids(quiz)
-
-    def chosen(identities: Mapping[str, str], place: Place) -> str:
-        own = [key for key in keys if key in identities]
-        if not own:
-            name = identities.get("name", "unnamed")
-            return f"{name} ({Path(place.file).name} line {place.line})"
-        # Canvas's own number is on no roster, so a match with it would be chance.
-        listed = (roster.get(identities[key].casefold()) for key in own if key != "canvas_id")
-        return next(filter(None, listed), identities[own[0]])
-
-    rows = [
-        (chosen(identities, place), ", ".join(filter(None, map(identities.get, ("name", *keys)))))
-        for identities, place in people
-    ]
-    owners = Counter(student for student, _ in set(rows))
-    return [student if owners[student] == 1 else f"{student} ({who})" for student, who in rows]
-
-
-def _roster_ids(quiz: Quiz) -> dict[str, str | None]:
-    """By id and by email; None where that is more than one student's."""
-    found: dict[str, str | None] = {}
-    for student in (variant.student for variant in quiz.variants if variant.student):
-        for text in {student.id.casefold(), student.identities.get("email", "").casefold()}:
-            found[text] = None if text in found else student.id
-    return found
-
-
 def listed(names: Iterable[str]) -> str:
     distinct = list(dict.fromkeys(names))
     more = len(distinct) - NAMES_LISTED
@@ -77,6 +40,10 @@ def check_aligned(table: Table) -> None:
             what = "The cells of this row do not line up with the header."
             remedy = "Download the report again, and give it as it is."
             raise refusal(what, remedy, table.place(row))
+
+
+def none_finished(place: Place, remedy: str) -> InputError:
+    return refusal("There is no finished attempt in this download.", remedy, place)
 
 
 def from_another_quiz(table: Table, codes: Iterable[str], quiz: Quiz, steps: str) -> InputError:

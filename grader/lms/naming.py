@@ -1,12 +1,16 @@
 """What an export writes, and the way back looks for: a variant's token and a box's name."""
 
 import re
+from collections.abc import Collection, Iterable
+from math import lgamma, log
 
 from grader.quiz import codes
 
 # Moodle and Canvas fuse the token with the text around it, so it has a sign at each end. Square
 # brackets would be a blank to Canvas, and round ones may be an emoticon to Moodle.
 _TOKEN = re.compile(f"#({codes.PATTERN})#")
+_ALL_CODES = len(codes.ALPHABET) ** (codes.LENGTH - 1)
+_UNLIKELY = 0.001
 _BLANK = re.compile(r"box_([0-9]{2,6})")
 
 
@@ -18,6 +22,20 @@ def variant_token(code: str) -> str:
 def find_code(text: str) -> str | None:
     """The code in a question's text, as HTML or as an LMS has flattened it."""
     return next(filter(codes.is_well_formed, _TOKEN.findall(text)), None)
+
+
+def are_of_quiz(seen: Iterable[str], ours: Collection[str]) -> bool:
+    """Whether more of the codes that an LMS shows are ours than chance explains.
+
+    Codes are short: two quizzes of 300 variants have one in common as often as not.
+    """
+    distinct = set(seen)
+    shared = sum(code in ours for code in distinct)
+    if shared in (0, len(distinct)):
+        return bool(shared)
+    expected = len(distinct) * len(ours) / _ALL_CODES
+    # So many are shared with a probability of at most expected^shared / shared!.
+    return shared * log(expected) - lgamma(shared + 1) < log(_UNLIKELY)
 
 
 def blank_name(position: int) -> str:

@@ -5,6 +5,7 @@ import csv
 import json
 import shutil
 from contextlib import closing
+from itertools import islice
 from pathlib import Path
 
 import canvasapi
@@ -16,6 +17,7 @@ from grader.cli import main
 from grader.jobs.quiz import make_quiz
 from grader.lms.canvas.api import Canvas
 from grader.lms.exports import FORMATS
+from grader.quiz.codes import new_codes
 from tests.lms.canvas.loopback import HANG_UP, TOKEN, MockCanvas
 
 # The car table as written, worked by hand. Canvas knows only some of these spellings.
@@ -404,3 +406,16 @@ def test_the_loopback_server_is_canvas_to_canvasapi_too(server, made):
     fourth, fifth = (listed[at].submission_history[0]["submission_data"][0] for at in (3, 4))
     assert fourth == untouched
     assert (fifth["points"], fifth["more_comments"]) == (6.5, "Good")
+
+
+def test_a_quiz_that_shares_a_code_by_chance_is_not_ours(server, quiz):
+    """`quiz` becomes another week's, of 200 variants."""
+    (first,) = quiz.questions
+    quiz.questions += [
+        first | {"id": 5000 + at, "question_text": f"#{code}#"}
+        for at, code in enumerate(islice(new_codes("another", ()), 199))
+    ]
+    server.largest_page = 100
+    assert "No quiz in" in run("canvas", "pull", "quiz", status=2)
+    assert "none of this quiz's" in run("canvas", "pull", "quiz", "--quiz", "40", status=2)
+    assert "/quizzes/41" in run("canvas", "push", "quiz")

@@ -302,3 +302,58 @@ def test_the_results_own_files_are_not_written_over(results, tmp_path):
     )
     assert "not a folder of results" in run(tmp_path, "--to", "moodle", code=2)
     assert "Which gradebook" in run(results, code=2)
+
+
+@pytest.mark.parametrize("lms", ["moodle", "canvas", None])
+def test_the_students_answers_are_not_written_over(tmp_path, lms):
+    results = from_lms(tmp_path, lms, False) if lms else mark(tmp_path, TWO)
+    answers = tmp_path / ("report.csv" if lms else "class.csv")
+    before = answers.read_bytes()
+    assert "students' answers" in run(results, "--to", "moodle", "-o", answers, code=2)
+    assert answers.read_bytes() == before
+
+
+def test_a_sheet_with_no_maximum_gets_that_of_the_lmss_download(tmp_path, written):
+    column = f"Quiz: {TITLE} (Real)"
+    save(tmp_path / "export.csv", [["Email address", column], ["sam@example.invalid", "2.50"]])
+    results = from_lms(tmp_path, "moodle", False)
+    assert written(results, "--into", "export.csv", "--item", column)[1][1] == "8.75"
+
+
+def test_canvas_keeps_the_excused_and_needs_no_row_of_points(results, tmp_path, written):
+    rows = [
+        ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", f"{TITLE} (2)"],
+        ["Sample, A", "102", "000101", "a", "A", "EX"],
+        ["Sample, B", "101", "000102", "b", "A", "7.00"],
+    ]
+    save(tmp_path / "export.csv", rows)
+    assert written(results, "--into", "export.csv") == [*rows[:2], [*rows[2][:5], "7"]]
+    said = run(results, "--into", "export.csv")
+    assert "Excused, and left as they are: 000101" in said
+    assert "replaced" not in said
+
+
+WORKSHEET = ["Id", "Navn", "Adresse", "Status", "Karakter", "Maks", "Kan endres", "Endret (kar.)"]
+
+
+def test_a_worksheet_that_a_spreadsheet_saved_with_a_total(results, tmp_path, written):
+    row = ["Deltaker 4", "Sample", "s2@example.invalid", "-", "20", "20", "Ja", "-"]
+    rows = [WORKSHEET, row, ["Sum", "", "", "", "20", "20", "", ""]]
+    assert written(results, "--into", save(tmp_path / "ark.csv", rows)) == [
+        *(WORKSHEET, [*row[:4], "17.5", *row[5:]], rows[2])
+    ]
+
+
+def test_a_worksheet_on_a_scale_is_refused(results, tmp_path):
+    header = ["Identifier", "Full name", "Email address", "Status", "Grade", "Scale"]
+    header += ["Grade can be changed", "Last modified (grade)"]
+    row = ["Participant 4", "Sample", "s2@example.invalid", "-", "", "Fail\nPass", "Yes", "-"]
+    assert "scale" in run(results, "--into", save(tmp_path / "w.csv", [header, row]), code=2)
+
+
+def test_a_sheet_of_ones_own_is_not_taken_for_a_worksheet(results, tmp_path, written):
+    rows = [
+        ["Seat", "Name", "Email", "Essay", "Weight", "Group", "Exam (40)"],
+        ["s1", "Sample", "s2@example.invalid", "12", "0.5", "A", "31"],
+    ]
+    assert written(results, "--into", save(tmp_path / "own.csv", rows))[1] == [*rows[1], "7"]

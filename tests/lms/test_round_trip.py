@@ -1,11 +1,11 @@
 """Every exercise goes out in every format, and what that format calls right earns full marks."""
 
 import re
+from pathlib import Path
 
 import pytest
 
 from grader.exercise.loading import load_exercise
-from grader.jobs.export import export_quiz
 from grader.jobs.grade import grade_class
 from grader.jobs.gradebook import GRADEBOOKS, Choices, write_gradebook
 from grader.jobs.quiz import make_quiz
@@ -24,49 +24,55 @@ def moodle_downloads(exported, quiz, folder):
     no_keys, no_text = 10, 8
     kinds = [(suffix, no_keys) for suffix in ("csv", "xlsx", "ods", "html")] + [("csv", no_text)]
     for kind, (suffix, unticked) in enumerate(kinds):
-        rows = [
-            reports.moodle_attempt(f"Sample{kind}-{n} Student", one, label=LABELS[(kind + n) % 3])
-            for n, one in enumerate(questions)
-        ]
-        report = reports.without(reports.moodle_report(rows), unticked)
-        yield reports.save_from_moodle(folder / f"report-{kind}.{suffix}", report)
+        question, label = questions[kind % len(questions)], LABELS[kind % 3]
+        row = reports.moodle_attempt(f"Sample{kind} Student", question, label=label)
+        report = reports.without(reports.moodle_report([row]), unticked)
+        yield reports.save_from_moodle(folder / f"moodle-{kind}.{suffix}", report)
 
 
 def canvas_downloads(exported, quiz, folder):
     questions = reports.canvas_questions(exported)
     attempts = [("Sample Student", 100 + n, 1, {n: one.keys}) for n, one in enumerate(questions)]
-    yield reports.save(folder / "analysis.csv", reports.student_analysis(questions, attempts[::-1]))
+    yield reports.save(folder / "canvas.csv", reports.student_analysis(questions, attempts[::-1]))
 
 
 def qti21_downloads(exported, quiz, folder):
     """Such systems have no common report: the instructor makes a class file of theirs."""
     rows = [
-        [f"s{n}", re.match(r"#(\w+)#", question.text)[1], *question.keys]
+        [f"q{n}", re.match(r"#(\w+)#", question.text)[1], *question.keys]
         for n, question in enumerate(reports.qti21_questions(exported))
     ]
-    yield reports.save(folder / "class.csv", [["student", "variant", *quiz.boxes], *rows])
+    yield reports.save(folder / "qti21.csv", [["student", "variant", *quiz.boxes], *rows])
 
 
 DOWNLOADS = {"moodle": moodle_downloads, "canvas": canvas_downloads, "qti21": qti21_downloads}
 
 
-@pytest.fixture(scope="module", params=SOURCES, ids=lambda path: path.stem)
-def quiz(request, tmp_path_factory):
-    count = 2 if load_exercise(request.param).variation.varies else None
-    return make_quiz(request.param, tmp_path_factory.mktemp("out") / "q", count=count, seed=1).quiz
-
-
-@pytest.mark.parametrize("to", FORMATS)
-def test_out_and_back_to_full_marks(quiz, to, tmp_path):
-    exported = export_quiz(quiz.path, to, tmp_path / f"export{FORMATS[to].suffix}").path
-    downloads = list(DOWNLOADS[to](exported, quiz, tmp_path))
+@pytest.mark.parametrize("source", SOURCES, ids=lambda path: path.stem)
+def test_out_and_back_to_full_marks(source, tmp_path):
+    exercise = load_exercise(source)
+    # A study takes seconds to solve, so it has one variant, and all formats are marked at once.
+    count = (1 if exercise.data_file else 2) if exercise.variation.varies else None
+    quiz = make_quiz(source, tmp_path / "quiz", count=count, seed=1).quiz
+    downloads = []
+    for to, form in FORMATS.items():
+        form.write(quiz, quiz.variants, exported := tmp_path / f"{to}{form.suffix}", None)
+        downloads += DOWNLOADS[to](exported, quiz, tmp_path)
     students = grade_class(quiz.path, downloads, tmp_path / "results").marked.students
-    assert [one.submission.variant for one in students] == list(quiz.by_code) * len(downloads)
-    marks = [mark for one in students for mark in one.paper.marks.values()]
-    assert [mark for mark in marks if mark.points < mark.max_points] == []
 
+    codes = list(quiz.by_code)
+    in_moodle = [codes[kind % len(codes)] for kind in range(5)]
+    assert [one.submission.variant for one in students] == [*in_moodle, *codes, *codes]
+    assert [
+        (Path(one.submission.place.file).name, id, mark.typed)
+        for one in students
+        for id, mark in one.paper.marks.items()
+        if mark.points < mark.max_points
+    ] == []
+
+    # A gradebook's file goes by one kind of id: here the addresses of those from Moodle.
     for gradebook in GRADEBOOKS:
         path, choices = tmp_path / "grades.csv", Choices(out_of=plain_number("12.5"))
         write_gradebook(tmp_path / "results", path, to=gradebook, choices=choices)
         rows = reports.read_csv(path)[2 if gradebook == "canvas" else 1 :]
-        assert [row[-1 if gradebook == "canvas" else 1] for row in rows] == ["12.5"] * len(students)
+        assert [row[-1 if gradebook == "canvas" else 1] for row in rows] == ["12.5"] * 5

@@ -105,6 +105,7 @@ class Taker:
 @dataclass(frozen=True)
 class Taken:
     quiz: CanvasQuiz
+    codes: Collection[str]
     takers: list[Taker]
     notices: list[Problem]
 
@@ -132,10 +133,10 @@ def fetch_attempts(canvas: Canvas, codes: Collection[str]) -> Taken:
             else:
                 submission = handed_in.get(id, _Submission(id))
                 takers.append(_taker(users[id], sitting, submission, questions, notices))
-    if not questions.ours:
+    if not questions.are_ours:
         what = f"`{quiz.title}` in Canvas has none of this quiz's variants."
         raise refusal(what, "Give the quiz folder that it was made from, or another address.")
-    return Taken(quiz, takers, notices)
+    return Taken(quiz, codes, takers, notices)
 
 
 def _taker(

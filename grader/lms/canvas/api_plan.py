@@ -7,17 +7,16 @@ gets our mark, and not only the one that counts in the results: no provisional m
 import html
 import re
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 
 from grader.lms.canvas.api_attempts import Attempt, Taken, Taker
 from grader.lms.canvas.api_quizzes import CanvasQuiz
 from grader.lms.canvas.pulled import in_boxes
-from grader.lms.gradebooks.grades import PLACES
+from grader.lms.gradebooks.grades import scaled
 from grader.lms.naming import variant_token
 from grader.problems import Problem
-from grader.results.record import shown_points
 from grader.results.stored import StoredResults, StoredStudent
 from grader.stats.rationals import Rational
 
@@ -61,6 +60,7 @@ class Plan:
     """The `held` need something mended. The `skipped` have no mark to post, or no place for it."""
 
     quiz: CanvasQuiz
+    codes: Collection[str]
     notices: list[Problem]
     updates: list[Update] = field(default_factory=list)
     unchanged: list[str] = field(default_factory=list)
@@ -74,7 +74,7 @@ def plan_scores(
     marks_of: Callable[[StoredStudent, Taker, Attempt], Marks],
     keep_fudge: bool,
 ) -> Plan:
-    plan = Plan(taken.quiz, list(taken.notices))
+    plan = Plan(taken.quiz, taken.codes, list(taken.notices))
     takers = {str(taker.user.id): taker for taker in taken.takers}
     claims = Counter(student.identities.get("canvas_id") for student in results.students)
     for student in results.students:
@@ -147,7 +147,7 @@ def _writes(taker: Taker, counted: Attempt, marks: Marks) -> list[Write]:
         attempt = taker.attempts[number]
         if not attempt.question.worth:
             raise Held("Their question is worth 0 points in Canvas. Give its group points.")
-        points = shown_points(share * Rational(*attempt.question.worth.as_integer_ratio()), PLACES)
+        points = scaled(share, attempt.question.worth)
         comment = _comment(attempt, marks.feedback if attempt is counted else "")
         if points != attempt.points or comment.split() != attempt.comment.split():
             writes.append(Write(attempt, points, comment))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from grader.lms.canvas.api import Canvas
-from grader.lms.naming import find_code
+from grader.lms.naming import are_of_quiz, find_code
 from grader.problems import refusal
 
 BLANKS = "fill_in_multiple_blanks_question"
@@ -53,8 +53,14 @@ class Questions:
         self.ours: dict[int, Question] = {}
         self._canvas, self._codes = canvas, codes
         self._seen: set[int] = set()
+        self._shown: set[str] = set()
         self._group_points: dict[int, Decimal | None] = {}
         self._list("")
+
+    @property
+    def are_ours(self) -> bool:
+        """Another quiz may have a code of ours by chance."""
+        return are_of_quiz(self._shown, self._codes)
 
     def among(self, drawn: Collection[int], submission: int, attempt: int) -> list[Question]:
         """A question that came from a bank, or was deleted since, is listed only by attempt."""
@@ -68,8 +74,10 @@ class Questions:
         for listed in self._canvas.every(_ListedQuestion, path):
             self._seen.add(listed.id)
             code = find_code(listed.question_text or "")
-            if code and code in self._codes and listed.question_type == BLANKS:
-                self.ours[listed.id] = Question(listed.id, code, self._worth(listed))
+            if code and listed.question_type == BLANKS:
+                self._shown.add(code)
+                if code in self._codes:
+                    self.ours[listed.id] = Question(listed.id, code, self._worth(listed))
 
     def _worth(self, listed: _ListedQuestion) -> Decimal:
         """A group's points replace those of the questions in it."""
@@ -88,7 +96,7 @@ def list_quizzes(canvas: Canvas) -> list[CanvasQuiz]:
 def holding(canvas: Canvas, quizzes: list[CanvasQuiz], codes: Collection[str]) -> list[Questions]:
     # An unpublished quiz does not tell its kinds of question.
     likely = [quiz for quiz in quizzes if not quiz.published or _may_have_blanks(quiz)]
-    return [found for quiz in likely if (found := Questions(canvas, quiz, codes)).ours]
+    return [found for quiz in likely if (found := Questions(canvas, quiz, codes)).are_ours]
 
 
 def _may_have_blanks(quiz: CanvasQuiz) -> bool:

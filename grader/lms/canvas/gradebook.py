@@ -14,6 +14,7 @@ HEADERS = ("Student", "ID", "SIS User ID", "SIS Login ID", "Section")
 ID_COLUMNS = {"canvas_id": 1, "sis_id": 2, "id_number": 2, "student": 2, "username": 3, "email": 3}
 POINTS_POSSIBLE = "Points Possible"
 STEP = "In the course choose Grades > Import, upload the file, check the changes and save them."
+EXCUSED = "EX"
 _ASSIGNMENT = re.compile(r"(.*) \([0-9]+\)")
 _DROPPED = re.compile(r"(Current|Final|Override) (Score|Points|Grade)")
 
@@ -43,12 +44,15 @@ def upload(item: Item) -> Upload:
 
 
 def sheet_of(table: Table) -> Sheet | None:
-    points = next((row for row in table.rows[:3] if POINTS_POSSIBLE in row.cells[0]), None)
-    if points is None or headed(table, "ID") is None:
+    """The row of points may have been deleted: an import does not need it."""
+    points = next((row for row in table.rows[:3] if POINTS_POSSIBLE in " ".join(row.cells)), None)
+    is_export = points or all(headed(table, name) is not None for name in HEADERS[3:])
+    if not is_export or headed(table, "ID") is None:
         return None
     columns = [
-        GradeColumn(index, found[1], plain_number(points.cells[index]))
+        GradeColumn(index, found[1], plain_number(points.cells[index]) if points else None)
         for index, header in enumerate(table.headers)
         if (found := _ASSIGNMENT.fullmatch(header))
     ]
-    return Sheet("canvas", [row for row in table.rows if row.line > points.line], columns, [STEP])
+    rows = [row for row in table.rows if not points or row.line > points.line]
+    return Sheet("canvas", rows, columns, [STEP], excused=EXCUSED)

@@ -12,6 +12,7 @@ from pydantic import Field, TypeAdapter, ValidationError
 from grader.lms import fetched
 from grader.lms.fetched import Download
 from grader.lms.naming import blank_name
+from grader.lms.student_ids import student_ids
 from grader.problems import Place, refusal
 from grader.quiz.record import Quiz
 from grader.results.record import Submission
@@ -54,17 +55,15 @@ def is_pulled(data: bytes) -> bool:
     return bool(_STAMP.match(data))
 
 
-def read_pulled(data: bytes, place: Place, quiz: Quiz) -> Download | None:
-    if not is_pulled(data):
-        return None
+def read_pulled(data: bytes, place: Place, quiz: Quiz) -> Download:
     attempts = _parse(data, place)
     if not attempts:
-        raise refusal("There is no finished attempt in this file.", PULL_AGAIN, place)
+        raise fetched.none_finished(place, PULL_AGAIN)
     if foreign := [one.variant for one in attempts if one.variant not in quiz.by_code]:
         what = f"This file has variants that `{quiz.path}` has not: {fetched.listed(foreign)}."
         raise refusal(what, "Give the quiz folder that it was pulled for.", place)
     people = [(one.identities, place) for one in attempts]
-    ids = fetched.student_ids(people, ("sis_id", "username", "email", "canvas_id"), quiz)
+    ids = student_ids(people, ("sis_id", "username", "email", "canvas_id"), quiz)
     submissions = []
     for student, one in zip(ids, attempts, strict=True):
         typed, doubts = in_boxes(one.typed, quiz.boxes)

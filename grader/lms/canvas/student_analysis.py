@@ -6,13 +6,15 @@ then a pair for each question: `9001: its text` over the answer, `8.0` over the 
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import partial
 
 from grader.lms import fetched
 from grader.lms.fetched import Download
-from grader.lms.naming import find_code
+from grader.lms.naming import are_of_quiz, find_code
+from grader.lms.student_ids import student_ids
 from grader.problems import Place, Problem, refusal
 from grader.quiz.record import Quiz
 from grader.results.record import Submission
@@ -42,21 +44,21 @@ class _Question:
         return bool(row.cells[self.column + 1])
 
 
-def read_student_analysis(table: Table, quiz: Quiz) -> Download | None:
+def reader_of(table: Table) -> Callable[[Quiz], Download] | None:
     questions = _questions(table)
-    if not questions:
-        return None
+    return partial(_read, table, questions) if questions else None
+
+
+def _read(table: Table, questions: Sequence[_Question], quiz: Quiz) -> Download:
     fetched.check_aligned(table)
     first = questions[0].column
     # Every attempt has its time; a row of the teacher's own, such as a total, has none.
     rows = [row for row in reversed(table.rows) if _is_dated(row, first)]  # earliest first
     if not rows:
-        what = "There is no finished attempt in this download."
         remedy = "Canvas leaves out previews and the Test Student."
-        raise refusal(what, remedy, Place(table.source))
-    ours = {question: question.code for question in questions if question.code in quiz.by_code}
-    if not ours:
-        codes = (question.code for question in questions if question.code)
+        raise fetched.none_finished(Place(table.source), remedy)
+    codes = [question.code for question in questions if question.code]
+    if not are_of_quiz(codes, quiz.by_code):
         raise fetched.from_another_quiz(table, codes, quiz, STEPS)
     numbered = any(row.cells[first - 1].isdecimal() for row in rows)
     columns = _IDENTITY_COLUMNS.get(first - 1 - numbered)
@@ -67,11 +69,11 @@ def read_student_analysis(table: Table, quiz: Quiz) -> Download | None:
         ({name: row.cells[i] for name, i in columns.items() if row.cells[i]}, table.place(row))
         for row in rows
     ]
-    ids = fetched.student_ids(people, ("sis_id", "canvas_id"), quiz)
+    ids = student_ids(people, ("sis_id", "canvas_id"), quiz)
     submissions, others, worths, other_questions = [], [], set(), False
     for row, student, (identities, place) in zip(rows, ids, people, strict=True):
         drawn = [question for question in questions if question.was_drawn(row)]
-        own = [question for question in drawn if question in ours]
+        own = [question for question in drawn if question.code in quiz.by_code]
         if len(own) > 1:
             raise fetched.drawn_twice(place, (question.code or "" for question in own))
         if not own:
@@ -95,8 +97,10 @@ def read_student_analysis(table: Table, quiz: Quiz) -> Download | None:
 def _questions(table: Table) -> list[_Question]:
     questions = []
     for column, (text, points) in enumerate(zip(table.headers, table.headers[1:], strict=False)):
-        if column > 2 and _QUESTION.match(text) and (not points or _POINTS.fullmatch(points)):
-            questions.append(_Question(column, find_code(text), _number(points)))
+        if column > 2 and _QUESTION.match(text):
+            code = find_code(text)
+            if code or not points or _POINTS.fullmatch(points):
+                questions.append(_Question(column, code, _number(points)))
     return questions
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from grader.lms import blackboard, brightspace, manaba
 from grader.lms.canvas import gradebook as canvas
 from grader.lms.fetched import check_aligned, listed
-from grader.lms.gradebooks.grades import Grade, left_out
+from grader.lms.gradebooks.grades import Grade, left_out, plain_number
 from grader.lms.gradebooks.item import Item
 from grader.lms.gradebooks.matching import ID_HEADERS, rows_of
 from grader.lms.gradebooks.sheet import GradeColumn, Sheet, bare, headed, named_column
@@ -78,6 +78,11 @@ def fill_in(path: Path, item: Item, choices: Choices) -> Filled:
     if feedback == column.index:
         what = "The marks and the feedback would go into one column."
         raise refusal(what, "Name another with `--feedback-column`.", table.place())
+    notices = left_out(item.grades, [grade for _, grade in rows], "no row in the sheet")
+    if excused := [pair for pair in rows if _is_excused(pair[0], sheet, column)]:
+        rows = [pair for pair in rows if not _is_excused(pair[0], sheet, column)]
+        what = f"Excused, and left as they are: {listed(grade.student for _, grade in excused)}."
+        notices.append(Problem(Place(table.source), what))
     changes: dict[tuple[int, int], str | Decimal] = {}
     header = column.name
     if column.index < len(table.headers):
@@ -101,12 +106,15 @@ def fill_in(path: Path, item: Item, choices: Choices) -> Filled:
         elif comment := _comment(item, grade, sheet, table):
             changes[row.line, feedback] = comment
             changes |= {(row.line, at): text for at, text in sheet.beside_feedback.items()}
-    notices = left_out(item.grades, [grade for _, grade in rows], "no row in the sheet")
     notices += _replaced(table, rows, changes, column.index, feedback)
     if kept:
         what = f"The comments that were there are kept for: {listed(kept)}."
         notices.append(Problem(table.place(), what, "`--feedback-column` replaces them."))
     return Filled(edited(data, table, changes, known), sheet, header, maximum, rows, notices)
+
+
+def _is_excused(row: Row, sheet: Sheet, column: GradeColumn) -> bool:
+    return bool(sheet.excused) and row.cells[column.index].upper() == sheet.excused
 
 
 def _any_sheet(table: Table) -> Sheet:
@@ -137,7 +145,8 @@ def _grade_column(table: Table, sheet: Sheet, item: Item, asked: str | None) -> 
         return GradeColumn(max(column.index for column in sheet.columns) + 1, item.name)
     names = listed(f"`{table.headers[column.index]}`" for column in named or sheet.columns)
     what = f"This sheet has {'more than one' if named else 'no'} grade item `{item.name}`."
-    remedy = f'Name one of {names} with `--item "NAME"`, or add it in the LMS and download again.'
+    remedy = f'Name one of {names} with `--item "NAME"`, or add' if names else "Add"
+    remedy += " it in the LMS and download again."
     raise refusal(what, remedy, table.place())
 
 
@@ -170,8 +179,14 @@ def _replaced(
             for row, grade in rows
             if column is not None and (row.line, column) in changes
             if any(row.cells[column : column + 1])
+            if not _is_same(row.cells[column], changes[row.line, column])
         ]
         if students:
             what = f"The {name} that was there is replaced for: {listed(students)}."
             notices.append(Problem(Place(table.source), what))
     return notices
+
+
+def _is_same(old: str, new: str | Decimal) -> bool:
+    number = plain_number(old)
+    return old == str(new) or (number is not None and number == plain_number(str(new)))

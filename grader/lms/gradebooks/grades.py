@@ -30,10 +30,7 @@ class Grade:
     page: str
 
     def out_of(self, maximum: Decimal) -> Decimal:
-        """Never above the maximum, for which Moodle would reject the whole file."""
-        return min(
-            shown_points(self.share * Rational(*maximum.as_integer_ratio()), PLACES), maximum
-        )
+        return scaled(self.share, maximum)
 
 
 @dataclass(frozen=True)
@@ -44,6 +41,11 @@ class Upload:
     written: int
     steps: list[str]
     notices: list[Problem]
+
+
+def scaled(share: Rational, maximum: Decimal) -> Decimal:
+    """Never rounded to above the maximum, for which Moodle would reject the whole file."""
+    return min(shown_points(share * Rational(*maximum.as_integer_ratio()), PLACES), maximum)
 
 
 def grade_of(student: StoredStudent) -> Grade:

@@ -21,6 +21,7 @@ class Sheet:
     """`rows` are the students'. `columns` are those that may take the marks.
 
     A sheet for one assignment `is_single`. `beside_feedback` are cells that go with a comment.
+    `excused` stands in place of the mark of a student who is to have none.
     """
 
     system: str
@@ -32,6 +33,7 @@ class Sheet:
     takes_html: bool = False
     beside_feedback: Mapping[int, str] = field(default_factory=dict)
     decimal_mark: str | None = None
+    excused: str | None = None
 
 
 def bare(header: str) -> str:

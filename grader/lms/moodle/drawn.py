@@ -9,7 +9,7 @@ from grader.lms import fetched
 from grader.lms.moodle.cloze_summary import read_summary
 from grader.lms.moodle.report import Report
 from grader.lms.moodle.right_answers import is_key, variants_with_keys
-from grader.lms.naming import find_code
+from grader.lms.naming import are_of_quiz, find_code
 from grader.problems import InputError, Place, refusal
 from grader.quiz.record import Quiz, Variant
 from grader.sheets.tables import Row, Table
@@ -29,10 +29,15 @@ class Drawn(NamedTuple):
 
 def by_question_text(report: Report, rows: Sequence[Row], quiz: Quiz) -> dict[int, Drawn]:
     """By line. Empty if the download shows no variant's code at all."""
-    drawn, codes = {}, []
+    shown = {
+        slot: {row.line: code for row in rows if (code := _code(report, row, slot[0]))}
+        for slot in report.slots
+    }
+    codes = [code for by_line in shown.values() for code in by_line.values()]
+    slots = [slot for slot in shown if are_of_quiz(shown[slot].values(), quiz.by_code)]
+    drawn = {}
     for row in rows:
-        found = [(code, slot) for slot in report.slots if (code := _code(report, row, slot[0]))]
-        codes += [code for code, _ in found]
+        found = ((shown[slot].get(row.line, ""), slot) for slot in slots)
         ours = [(code, slot) for code, slot in found if code in quiz.by_code]
         if len(ours) > 1:
             raise fetched.drawn_twice(report.table.place(row), (code for code, _ in ours))
@@ -42,7 +47,7 @@ def by_question_text(report: Report, rows: Sequence[Row], quiz: Quiz) -> dict[in
             drawn[row.line] = Drawn(code, slot[1])
     if codes and not drawn:
         raise fetched.from_another_quiz(report.table, codes, quiz, STEPS)
-    if drawn and len(report.slots[0]) == 2:
+    if any(len(slot) == 2 for slot in slots):
         _check_not_keys(report, drawn, quiz)
     return drawn
 

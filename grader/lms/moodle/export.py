@@ -117,8 +117,8 @@ def _steps(writer: QuestionWriter, category: str, is_addition: bool) -> list[str
         f"and set its mark and the maximum grade to {total}.",
         "  3. Keep “Deferred feedback”. Under Review options, untick “Right answer”, and until the "
         "quiz is closed also “Whether correct”, “Marks” and “Specific feedback”.",
-        "  4. Afterwards: Results > Responses, tick “question text”, download, and give that file "
-        "to `grader grade`.",
+        "  4. Afterwards: Results > Responses, tick “question text”, download as “HTML table”, "
+        "and give that file to `grader grade`.",
         "Moodle's own mark is provisional: it knows the usual spellings and mistakes, but reads no "
         "others and gives no follow-through.",
         *roster_note(writer.quiz, "Moodle"),

@@ -52,11 +52,17 @@ class Report:
         maximum = float(self.max_grade or 0)
         return float(grade) / maximum if maximum and re.fullmatch(r"\d+(\.\d+)?", grade) else 0
 
+    def is_earlier_try(self, row: Row) -> bool:
+        """Where a question allows several tries, the report can have a row for each."""
+        is_bare = not row.cells[self.status] and not self.is_finished(row)
+        return is_bare and self.started(row) not in NOTHING
+
     def is_attempt(self, row: Row) -> bool:
         return row.cells[self.status] not in NOTHING or self.started(row) not in NOTHING
 
     def identities(self, row: Row) -> dict[str, str]:
-        last, first = row.cells[:_NAMES]
+        named = row.cells[: min(_NAMES, self.status, *self.identity_columns.values())]
+        last, first, *_ = (*named, "", "")
         surname_first = bool(re.search("[\u3040-\u9fff\uac00-\ud7af]", last))
         found = {"name": (f"{last} {first}" if surname_first else f"{first} {last}").strip()}
         found |= {name: row.cells[index] for name, index in self.identity_columns.items()}
@@ -82,22 +88,26 @@ class Report:
 def report_of(table: Table) -> Report | None:
     """The Grades report has no `slots`."""
     headers = table.headers
-    # The teacher may have added columns of their own.
-    while headers and not re.search(r"\d", headers[-1]):
-        headers = headers[:-1]
-    start = len(headers)
-    while start and _NUMBERED.fullmatch(headers[start - 1]) and "/" not in headers[start - 1]:
-        start -= 1
-    slots: dict[str, list[int]] = {}
-    for index in range(start, len(headers)):
-        slots.setdefault(_NUMBERED.sub(r"\1", headers[index]), []).append(index)
     grade = next((i for i, text in enumerate(headers) if _OUT_OF.fullmatch(text)), None)
-    status = (start if grade is None else grade) - _TIMES
-    if status < _NAMES or (grade is not None and not _has_start_times(table, status + 1)):
+    # The teacher may have added columns of their own, or deleted the names.
+    numbered = [
+        i for i, text in enumerate(headers) if _NUMBERED.fullmatch(text) and "/" not in text
+    ]
+    if grade is None:
+        start = numbered[-1] if numbered else 0
+        while start - 1 in numbered:
+            start -= 1
+    else:
+        start = grade
+    status = start - _TIMES
+    if status < 1 or (grade is not None and not _has_start_times(table, status + 1)):
         return None
     cells = (cell for row in table.rows for cell in row.cells[start:])
     if grade is None and not any(read_summary(cell).parts for cell in cells):
         return None
+    slots: dict[str, list[int]] = {}
+    for index in (index for index in numbered if index >= start):
+        slots.setdefault(_NUMBERED.sub(r"\1", headers[index]), []).append(index)
     columns = _identity_columns(table, status)
     return Report(table, status, grade, tuple(map(tuple, slots.values())), columns)
 
@@ -111,8 +121,9 @@ def _identity_columns(table: Table, status: int) -> dict[str, int]:
     """A field that we do not know by its header keeps that header for its name."""
     names = {folded(text): name for name, texts in IDENTITY_HEADERS.items() for text in texts}
     columns = {}
-    for index in range(_NAMES, status):
-        columns[names.get(folded(table.headers[index]), table.headers[index])] = index
+    for index, header in enumerate(table.headers[:status]):
+        if index >= _NAMES or folded(header) in names:
+            columns[names.get(folded(header), header)] = index
     for name, index in reversed(list(columns.items())):
         cells = [row.cells[index] for row in table.rows if row.cells[index]]
         is_email = bool(cells) and all("@" in cell for cell in cells)

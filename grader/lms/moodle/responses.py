@@ -1,37 +1,46 @@
 """Read the Responses report of a Moodle quiz."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 
 from grader.lms import fetched
 from grader.lms.fetched import Download
 from grader.lms.moodle.cloze_summary import read_summary
 from grader.lms.moodle.drawn import by_answers, by_question_text, needs_another
-from grader.lms.moodle.report import NOTHING, report_of
+from grader.lms.moodle.report import NOTHING, Report, report_of
+from grader.lms.student_ids import student_ids
 from grader.problems import Place, Problem, refusal
 from grader.quiz.record import Quiz
 from grader.results.record import Submission
 from grader.results.source import Source
-from grader.sheets.tables import Table
+from grader.sheets.tables import Row, Table
 
 # Of any other field, such as a department, we cannot say that it is one person's.
 ID_FIELDS = ("email", "id_number", "username")
 
 
-def read_responses(table: Table, quiz: Quiz) -> Download | None:
+def reader_of(table: Table) -> Callable[[Quiz], Download] | None:
     report = report_of(table)
-    if report is None:
-        return None
-    if not report.slots:
+    if report and not report.slots:
         raise needs_another(table, "This is Moodle's Grades report, which has no answers.")
+    return partial(_read, report) if report else None
+
+
+def _read(report: Report, quiz: Quiz) -> Download:
+    table = report.table
     fetched.check_aligned(table)
+    if earlier := next(filter(report.is_earlier_try, table.rows), None):
+        what = "This row has no status and no grade, as in a report of first or all tries."
+        remedy = 'Under "Which tries" choose "Last try", and download the report again.'
+        raise refusal(what, remedy, table.place(earlier))
     attempts = report.in_order_of_starting()
     finished = [row for row in attempts if report.is_finished(row)]
     if not finished:
-        what = "There is no finished attempt in this download."
-        raise refusal(what, "Download it again when students have submitted.", Place(table.source))
+        remedy = "Download it again when students have submitted."
+        raise fetched.none_finished(Place(table.source), remedy)
     drawn = by_question_text(report, finished, quiz) or by_answers(report, finished, quiz)
     people = [(report.identities(row), table.place(row)) for row in attempts]
-    ids = fetched.student_ids(people, ID_FIELDS, quiz)
+    ids = student_ids(people, ID_FIELDS, quiz)
     submissions, unfinished, others = [], [], []
     for row, student, (identities, place) in zip(attempts, ids, people, strict=True):
         if not report.is_finished(row):
@@ -40,7 +49,7 @@ def read_responses(table: Table, quiz: Quiz) -> Download | None:
             others.append(student)
         else:
             code, column = drawn[row.line]
-            typed, doubts = _boxes(row.cells[column], quiz.boxes)
+            typed, doubts = _boxes(report, row, column, quiz.boxes)
             started = report.started(row)
             submissions.append(Submission(student, typed, identities, started, code, doubts, place))
     notices = _notices(table, submissions, unfinished)
@@ -48,9 +57,13 @@ def read_responses(table: Table, quiz: Quiz) -> Download | None:
     return Download(submissions, notices, Source("moodle", report.max_grade, len(report.slots) > 1))
 
 
-def _boxes(cell: str, boxes: Sequence[str]) -> tuple[dict[str, str], dict[str, str]]:
+def _boxes(
+    report: Report, row: Row, column: int, boxes: Sequence[str]
+) -> tuple[dict[str, str], dict[str, str]]:
     """What was typed, and the doubts. A box in doubt holds the whole cell, for the reviewer."""
-    if cell in NOTHING:
+    cell = row.cells[column]
+    earned_marks = len(report.slots) == 1 and report.share(row)
+    if cell in NOTHING and not earned_marks:
         return dict.fromkeys(boxes, ""), {}
     summary = read_summary(cell)
     certain = summary.certain(len(boxes))

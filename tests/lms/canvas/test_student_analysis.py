@@ -105,6 +105,12 @@ def test_reports_that_cannot_be_marked(shared, read, questions):
             read(wrong)
 
 
+def test_a_question_is_ours_whatever_became_of_its_points_header(read, questions):
+    rows = student_analysis(questions, [("Sam", 7, 1, {1: questions[1].keys})])
+    rows[0][11] = "8.0.1"  # as pandas renames a repeated header
+    assert list(read(rows).submissions[0].typed.values()) == questions[1].keys
+
+
 def test_a_row_of_totals_is_no_student(read, questions):
     rows = student_analysis(questions, [("Sam", 7, 1, {0: ["1"] * 8})])
     total = ["Total", "7", "", "", "11", "", "", "1", "", "8.0", "", "", "0", "1", "8.0"]

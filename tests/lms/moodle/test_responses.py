@@ -284,7 +284,35 @@ def test_other_files_are_not_downloads(shared, quiz, tmp_path):
     assert read_download(save(tmp_path / "own.csv", [header, ["1"] * 9]), quiz) is None
 
 
-def test_a_column_of_the_teachers_own_is_passed_over(read, questions):
+@pytest.mark.parametrize(("at", "name"), [(11, "Notes"), (11, "My mark /8"), (RESPONSE, "Notes")])
+def test_a_column_of_the_teachers_own_is_passed_over(read, questions, at, name):
     header, row = moodle_report([moodle_attempt("Sam Sample", questions[0])])
-    (one,) = read([[*header, "Notes"], [*row, "late"]]).submissions
-    assert list(one.typed.values()) == questions[0].keys
+    header.insert(at, name)
+    row.insert(at, "7")
+    download = read([header, row])
+    assert list(download.submissions[0].typed.values()) == questions[0].keys
+    assert not download.source.other_questions
+
+
+@pytest.mark.parametrize(("deleted", "name"), [((0,), "Sam"), ((0, 1), None)])
+def test_with_the_names_deleted_the_address_still_tells_the_student(read, questions, deleted, name):
+    rows = moodle_report([moodle_attempt("Sam Sample", one) for one in questions[:2]])
+    found = [
+        (one.student, one.identities.get("name"))
+        for one in read(without(rows, *deleted)).submissions
+    ]
+    assert found == [("sam@example.invalid", name)] * 2
+
+
+@pytest.mark.parametrize(("grade", "in_doubt"), [("0.00", 0), ("5.00", 8)])
+def test_an_empty_response_that_moodle_gave_marks_is_not_blank(read, questions, grade, in_doubt):
+    row = moodle_attempt("Sam Sample", questions[0], grade=grade)
+    row[RESPONSE] = "-"
+    assert len(read(moodle_report([row])).submissions[0].doubts) == in_doubt
+
+
+def test_a_report_of_all_tries_is_refused(read, questions):
+    first, last = (moodle_attempt("Sam Sample", questions[0]) for _ in range(2))
+    first[3] = first[7] = last[2] = ""
+    with pytest.raises(InputError, match="Last try"):
+        read(moodle_report([first, last]))

@@ -1,0 +1,34 @@
+"""Open a folder of results whose marks are about to leave it, and check that they are final."""
+
+import zlib
+from pathlib import Path
+
+from grader.lms.fetched import listed
+from grader.problems import Place, Problem, refusal
+from grader.results.folder import RECORD, REVIEW
+from grader.results.stored import StoredResults, load_results
+from grader.sheets.saving import restore_folder
+
+
+def open_results(folder: Path) -> StoredResults:
+    restore_folder(folder)
+    place = Place(str(folder))
+    if not (folder / RECORD).is_file():
+        remedy = "Give the folder that `grader grade` wrote."
+        raise refusal(f"This is not a folder of results: it has no {RECORD}.", remedy, place)
+    results = load_results(folder / RECORD)
+    if not any(student.max_points for student in results.students):
+        raise refusal("These results have no points to give.", "Is every answer void?", place)
+    return results
+
+
+def check_settled(folder: Path, results: StoredResults, despite_review: bool) -> list[Problem]:
+    review, found = folder / REVIEW, []
+    if review.is_file() and zlib.crc32(review.read_bytes()) != results.files.get(REVIEW):
+        found.append("This sheet was saved after the last marking, so new rulings do not count.")
+    if waiting := [student.student for student in results.students if student.to_review]:
+        found.append(f"Answers await review, and count as 0 until then: {listed(waiting)}.")
+    if found and not despite_review:
+        remedy = "Rule there and run `grader grade` again, or go on with `--despite-review`."
+        raise refusal(" ".join(found), remedy, Place(str(review)))
+    return [Problem(Place(str(review)), what) for what in found]
