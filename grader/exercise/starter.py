@@ -1,21 +1,29 @@
 """A first exercise on an instructor's own measurements, all but its variants."""
 
 import re
-from functools import partial
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from grader.exercise.spreadsheet import Measurements, Series
 from grader.exercise.texts import MOST_ROWS
 from grader.messages import catalogue
-from grader.notation.writing import plain
+from grader.notation.expressions import MAX_DIGITS
+from grader.notation.writing import fixed
 from grader.resources import TEMPLATES
-from grader.stats.rationals import ZERO, Rational, floor, magnitude, round_half_up, unit
+from grader.stats.rationals import (
+    ONE,
+    ZERO,
+    Rational,
+    decimal_places,
+    floor,
+    magnitude,
+    round_half_up,
+    unit,
+)
 
 MOST_BY_HAND = 8  # rows; with more, nobody is asked to add the columns up
 
 _MARKUP = re.compile(r"[\\`*$<&~]|(?<=<)[%#]|(?<!\w)_|_(?!\w)|(?<=>)>|^[#>+-]")
-_text = partial(plain, decimal=True)
 
 
 def starter(
@@ -54,14 +62,21 @@ def starter(
 def _new_point(x: Series) -> Rational:
     """A round value among the data at which a prediction tells something: not 0, 1 or the mean."""
     low, high = min(x.cells), max(x.cells)
+    if set(x.cells) == {ZERO, ONE}:  # two groups, with nothing between them
+        return ONE
     places = -magnitude((high - low) / 4)
     if all(cell.denominator == 1 for cell in x.cells):
         places = min(places, 0)
     start = round_half_up(low + (high - low) * 2 / 3, places)
-    dull = {ZERO, Rational(1), sum(x.cells, ZERO) / len(x.cells)}
+    dull = {ZERO, ONE, sum(x.cells, ZERO) / len(x.cells)}
     dull |= set(x.cells) if len(x.cells) <= MOST_BY_HAND else set()
     points = (start + unit(places) * steps for steps in range(len(dull) + 1))
     return next(point for point in points if point not in dull)
+
+
+def _text(cell: Rational) -> str:
+    """A decimal however small it is, since a data file holds no fractions."""
+    return fixed(cell, decimal_places(cell, 2 * MAX_DIGITS) or 0)
 
 
 def _words(text: str) -> str:

@@ -49,13 +49,14 @@ def new_from_table(
     y: str | None = None,
     language: str = "en",
     encoding: str | None = None,
+    sheet: str | None = None,
 ) -> Made:
     """`x` and `y` are headers; with only one of them the other is chosen."""
     language = "nb" if language == "no" else language
     if language not in languages():
         raise refusal(f"There is no language `{language}`.", f"Use {', '.join(languages())}.")
     path = _free_path(output, table.stem)
-    measurements = read_measurements(table, x, y, encoding)
+    measurements = read_measurements(table, x, y, encoding, sheet)
     text, files = starter(measurements, table.stem, f"{path.stem}-data.csv", language)
     try:
         text, found = _with_variants(text, files)

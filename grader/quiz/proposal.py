@@ -12,6 +12,7 @@ from grader.notation.writing import plain
 from grader.quantities.arithmetic import UNIT
 from grader.quantities.fit import Coefficient
 from grader.quantities.model import column_name
+from grader.quantities.names import ROWS
 from grader.quantities.residuals import Determination, ErrorVariance
 from grader.stats.columns import Column
 from grader.stats.numbers import Number, as_rational, sqrt
@@ -21,6 +22,8 @@ MOST_FREE_ROWS = 6  # with more, cells drawn freely show no trend, and friendly 
 MOST_FREE_STEPS = 40  # in a column's span; past it, too few draws are friendly
 MOST_SAMPLED = 200  # rows
 LEAST_STEPS = 12
+LEAST_ORDERED = 4  # rows; fewer are often in order by chance
+FULL_PERCENTAGE = Rational(100)
 CLEAR_TREND = Rational(1, 2)  # of R²
 
 
@@ -34,17 +37,20 @@ def proposals(exercise: Exercise) -> Iterator[str]:
     table = exercise.written.table
     rows = max(map(len, table.values()), default=0)
     if exercise.data_file:
-        most = rows if exercise.study else MOST_SAMPLED
-        for size in (rows * 3 // 4, rows // 2):
-            yield _block(exercise, {"rows": str(max(min(size, most), 1))})
+        # The fewer rows two samples share, the less a neighbour's keys earn. A study needs rows.
+        size = rows * 3 // 4 if exercise.study else min(rows // 2, MOST_SAMPLED)
+        yield _block(exercise, {"rows": f"{max(size, 1)}  # in each student's own sample"})
         return
     columns = {name: _exact(cells) for name, cells in table.items() if isinstance(cells, Column)}
     if not columns:
-        given = exercise.written.given
-        yield _block(exercise, {name: f"{{{_given_range(given[name])}}}" for name in given})
+        given = {name: value for name, value in exercise.written.given.items() if name != ROWS.name}
+        yield _block(exercise, {name: f"{{{_given_range(name, given[name])}}}" for name in given})
         return
     fit = exercise.fit
-    free = {name: f"{{{_column_range(cells)}}}" for name, cells in columns.items()}
+    free = {name: f"{{{_column_range(exercise, name, cells)}}}" for name, cells in columns.items()}
+    if not fit and not exercise.study:
+        # Evenly spaced values, such as the midpoints of classes, belong with their labels.
+        free = {name: free[name] for name in free if not _is_scale(columns[name])} or free
     is_small = rows <= MOST_FREE_ROWS and all(
         max(cells) - min(cells) <= MOST_FREE_STEPS * _step(cells) for cells in columns.values()
     )
@@ -55,10 +61,12 @@ def proposals(exercise: Exercise) -> Iterator[str]:
         yield _block(exercise, free, _trend(exercise), friendly=True)
     if response in columns:
         cells = columns[response]
-        floor = [f"min({response}) {'>' if min(cells) else '>='} 0"] if min(cells) >= 0 else []
-        for spread, conditions in ((1, floor), (3, floor), (3, [])):
+        bounds = [f"min({response}) {'>' if min(cells) else '>='} 0"] if min(cells) >= 0 else []
+        bounds += [f"max({response}) <= 100"] * _is_percentage(exercise, response, cells)
+        for spread, conditions in ((1, bounds), (3, bounds), (3, [])):
             if scatter := _scatter(exercise, cells, spread):
-                yield _block(exercise, {response: f"{{{scatter}}}"}, conditions)
+                drawn = f"{{{scatter}}}  # `noise` is a standard deviation"
+                yield _block(exercise, {response: drawn}, conditions)
     yield _block(exercise, free)
 
 
@@ -68,9 +76,12 @@ def _block(
     """It repeats no key that the exercise has."""
     lines = ["vary:", *(f"  {name}: {text}" for name, text in ranges.items())]
     if require and not exercise.variation.requirements:
-        lines += ["require:", *(f"  - {condition}" for condition in require)]
+        lines += [
+            "require:  # what every variant must meet",
+            *(f"  - {condition}" for condition in require),
+        ]
     if not friendly and exercise.variation.friendly is FRIENDLY_DENOMINATORS:
-        lines.append("friendly: no")
+        lines.append("friendly: no  # keys need not be short decimals")
     return "".join(f"{line}\n" for line in lines)
 
 
@@ -92,12 +103,22 @@ def _exact(cells: Column) -> list[Rational]:
 
 
 def _step(cells: list[Rational]) -> Rational:
-    """The largest number of which every cell is a whole multiple."""
+    """The largest round number, such as 5 or 0.25, of which every cell is a whole multiple."""
     scale = reduce(lcm, (int(cell.denominator) for cell in cells))
-    return Rational(reduce(gcd, (int((cell * scale).numerator) for cell in cells)) or 1, scale)
+    common = reduce(gcd, (int((cell * scale).numerator) for cell in cells)) or 1
+    return Rational(gcd(common, 10 ** common.bit_length()), scale)
 
 
-def _column_range(cells: list[Rational]) -> str:
+def _is_scale(cells: list[Rational]) -> bool:
+    return len(cells) > 2 and len({second - first for first, second in pairwise(cells)}) == 1
+
+
+def _is_percentage(exercise: Exercise, name: str, cells: list[Rational]) -> bool:
+    label = next(column.label for column in exercise.columns if column.name == name)
+    return bool(label and re.search("[%％]", label.source)) and max(cells) <= FULL_PERCENTAGE
+
+
+def _column_range(exercise: Exercise, name: str, cells: list[Rational]) -> str:
     step = _cell_step(cells)
     low, high = (step * round_half_up(end / step, 0) for end in (min(cells), max(cells)))
     if set(cells) <= {Rational(0), ONE}:
@@ -107,9 +128,12 @@ def _column_range(cells: list[Rational]) -> str:
         step = step / 2 if step.numerator % 2 == 0 else step
     margin = step * max(int(round_half_up((wanted - (high - low) / step) / 2, 0).numerator), 1)
     start = low - margin if low < 0 or low - margin > 0 else min(low, step)
-    text = (
-        f"from: {_text(start)}, to: {_text(high + 2 * margin - (low - start))}, step: {_text(step)}"
+    end = high + 2 * margin - (low - start)
+    text = _range(
+        start, min(end, FULL_PERCENTAGE) if _is_percentage(exercise, name, cells) else end, step
     )
+    if len(cells) < LEAST_ORDERED:
+        return text
     if all(first < second for first, second in pairwise(cells)):
         return f"{text}, order: increasing"
     if all(first > second for first, second in pairwise(cells)):
@@ -117,10 +141,19 @@ def _column_range(cells: list[Rational]) -> str:
     return text
 
 
-def _given_range(value: Rational) -> str:
+def _given_range(name: str, value: Rational) -> str:
+    if name.startswith("corr("):  # it keeps its sign, and is neither 0 nor perfect
+        step, size = Rational(1, 20), round_half_up(abs(value), 1)
+        ends = (max(size - 3 * step, step), min(size + 3 * step, ONE - step))
+        low, high = sorted(-end if value < 0 else end for end in ends)
+        return _range(low, high, step)
     step = min(unit(-magnitude(value) + (1 if abs(value) >= 10 else 0)), _step([value, ONE]))
     reach = step * max(int(round_half_up(abs(value) / step / 4, 0).numerator), 1)
-    return f"from: {_text(value - reach)}, to: {_text(value + reach)}, step: {_text(step)}"
+    return _range(value - reach, value + reach, step)
+
+
+def _range(start: Rational, end: Rational, step: Rational) -> str:
+    return f"from: {_text(start)}, to: {_text(end)}, step: {_text(step)}"
 
 
 def _scatter(exercise: Exercise, cells: list[Rational], spread: int) -> str | None:
@@ -132,9 +165,9 @@ def _scatter(exercise: Exercise, cells: list[Rational], spread: int) -> str | No
     formula = exercise.fit_text.split("=")[1].strip()
     for coefficient in exercise.fit.coefficients:
         value = _text(_to_fit(exercise, coefficient, step))
-        formula = re.sub(
-            rf"\b{coefficient.name}\b", f"({value})" if "-" in value else value, formula
-        )
+        formula = re.sub(rf"\b{coefficient.name}\b", value, formula)
+    # A model is linear in its coefficients, so a minus sign needs no brackets.
+    formula = re.sub(r"\+ *-", "- ", re.sub(r" *\+ *0$", "", formula))
     deviation = max(as_rational(sqrt(variance)), 2 * step) * spread
     noise = round_half_up(deviation, 1 - magnitude(deviation))
     return f'is: "{formula}", noise: {_text(noise)}, step: {_text(step)}'

@@ -12,10 +12,12 @@ from jsonschema import validate
 from grader.cli import main
 from grader.exercise.keys import keys_as_json
 from grader.exercise.loading import load_exercise
+from grader.exercise.spreadsheet import read_measurements
 from grader.exercise.texts import Texts
 from grader.exercise.version import Version
 from grader.prose.plain_text import to_plain
 from grader.quiz.drawing import Drawer
+from grader.quiz.proposal import propose_vary
 
 
 @pytest.fixture(autouse=True)
@@ -73,7 +75,7 @@ TABLES = {
     "an id and one column": ("ID,Mark\n1,4\n2,5\n3,3\n4,5\n", [4, 5, 3, 5], None),
     "computed cells": (
         "a,b\n0.3333333333333333,1e-2\n0.6666666666666666,3e-2\n1.2,2e-2\n2,9e-2\n",
-        [1 / 3, 2 / 3, 1.2, 2],
+        [0.333, 0.667, 1.2, 2],
         [0.01, 0.03, 0.02, 0.09],
     ),
 }
@@ -146,3 +148,111 @@ def test_nothing_is_written_over(taken):
     Path(taken).write_text("mine")
     assert "never written over" in run("new", "blood-pressure", code=2)
     assert {path.name: path.read_text() for path in Path().iterdir()} == {taken: "mine"}
+
+
+LOADS = [1, 3, 4, 5, 7], [5, 11, 15, 21, 31]
+ROWS = "A,1,5\nB,3,11\nC,4,15\nD,5,21\nE,7,31\n"
+LAYOUTS = {
+    "across": "Load,1,3,4,5,7\nStretch,5,11,15,21,31\n",
+    "across, with names, a gap and a total": (
+        "Trial,A,B,C,D,E,F,Total\nLoad,1,3,4,5,7,9,29\nStretch,5,11,15,21,31,,83\n"
+    ),
+    "a row of units": f"Trial,Load,Stretch\n,(N),mm\n{ROWS}",
+    "statistics below": f"t,u,v\n{ROWS}Min,1,5\nMax,7,31\nMean,4,16.6\nSD,2.2,9.9\nBy me,,\n",
+    "any statistics after a gap": f"t,u,v\n{ROWS}\nAverage,4,16.6\nIQR,2,10\n",
+    "subtotals": "t,u,v\nA,1,5\nB,3,11\nSubtotal,4,16\nC,4,15\nD,5,21\nE,7,31\nSubtotal,16,67\n",
+    "sums with no label": f"t,u,v\n{ROWS},20,83\n",
+    "a worked table": (
+        "i,x,y,x^2,xy\n1,1,5,1,5\n2,3,11,9,33\n3,4,15,16,60\n4,5,21,25,105\n5,7,31,49,217\n"
+        "Σ,20,83,100,420\n"
+    ),
+    "y before x": "y (mm),x (N)\n5,1\n11,3\n15,4\n21,5\n31,7\n",
+    "a student called Max": "t,u,v\n" + ROWS.replace("E", "Max") + "Mean,4,16.6\n",
+    "the rating Average": "t,u,v\n" + ROWS.replace("B", "Average").replace("E", "Average"),
+    "one such rating": "t,u,v\n" + ROWS.replace("D", "Average"),
+}
+
+
+@pytest.mark.parametrize("name", LAYOUTS)
+def test_the_observations_are_found_in_any_layout(name):
+    Path("t.csv").write_text(LAYOUTS[name], encoding="utf-8")
+    found = read_measurements(Path("t.csv"))
+    assert (list(found.x.cells), list(found.y.cells)) == LOADS
+    if name == "a row of units":
+        assert (found.x.header, found.y.header) == ("Load (N)", "Stretch (mm)")
+
+
+def test_money_has_its_thousands_grouped_by_commas():
+    Path("t.csv").write_text(
+        'Ads,Sales\n$900,"1,500円"\n"$1,200","21,000円"\n"$3,100",800円\n', "utf-8"
+    )
+    found = read_measurements(Path("t.csv"))
+    assert (found.x.cells, found.y.cells) == ((900, 1200, 3100), (1500, 21000, 800))
+
+
+@pytest.mark.parametrize("rows", [5, 40])
+def test_long_decimals_are_rounded_and_small_ones_kept(rows):
+    x, y = [at / 7 for at in range(rows)], [(at * at % 11 + at) * 1e-15 for at in range(rows)]
+    Path("t.csv").write_text("u,v\n" + "".join(f"{u},{v:.2e}\n" for u, v in zip(x, y, strict=True)))
+    said = run("new", "t.csv")
+    places = 4 if rows == 5 else 3
+    assert f"`u` has very long decimals, and is rounded to {places} places." in said
+    assert "`v` has" not in said
+    slope = np.polyfit(np.round(x, places), y, 1)[0]
+    assert keys("t.yaml")["a"]["value"] == pytest.approx(slope, rel=1e-9, abs=0)
+
+
+def test_a_workbooks_other_sheet_can_be_named():
+    book = openpyxl.Workbook()
+    book.active.append(["About this file"])
+    book.active.append(["Measured in class"])
+    sheet = book.create_sheet("Spring")
+    for row in [("Load", "Stretch"), *zip(*LOADS, strict=True)]:
+        sheet.append(row)
+    book.save("t.xlsx")
+    assert "--sheet NAME" in run("new", "--from", "t.xlsx", code=2)
+    assert "of the sheet `Spring`" in run("new", "--from", "t.xlsx", "--x", "Load", "-o", "found")
+    run("new", "--from", "t.xlsx", "--sheet", "Spring")
+    assert keys("t.yaml")["a"]["value"] == pytest.approx(np.polyfit(*LOADS, 1)[0])
+
+
+@pytest.mark.parametrize("scores", [[80, 91, 88, 100], [62, 75, 70, 84, 80, 95, 91, 99, 97, 100]])
+def test_no_variant_has_a_percentage_over_100(scores):
+    Path("t.csv").write_text("Hours,Score\n" + "".join(f"{h},{s}%\n" for h, s in enumerate(scores)))
+    run("new", "--from", "t.csv")
+    variants = Drawer(load_exercise("t.yaml"), "any").draw(100)
+    assert max(max(variant.column("y")) for variant in variants) <= 100
+
+
+def test_two_groups_are_asked_about_one_of_them():
+    Path("t.csv").write_text("treated,score\n0,12\n0,15\n0,11\n1,18\n1,21\n1,15\n")
+    run("new", "--from", "t.csv")
+    assert keys("t.yaml")["prediction"]["value"] == 18
+
+
+def proposed(text):
+    Path("e.yaml").write_text(text, encoding="utf-8")
+    Path("e.yaml").write_text(text + propose_vary(load_exercise("e.yaml")), encoding="utf-8")
+    return list(Drawer(load_exercise("e.yaml"), "any").draw(30))
+
+
+def test_a_proposal_leaves_midpoints_with_their_classes():
+    table = "table: {class: [0–10, 10–20, 20–30], mid: [5, 15, 25], f: [4, 9, 7]}\n"
+    variants = proposed(table + "questions: [{answers: {m: sum(mid*f) / sum(f)}}]\n")
+    assert {tuple(variant.column("mid")) for variant in variants} == {(5, 15, 25)}
+
+
+@pytest.mark.parametrize("r", [0.8, -0.97, 0.04])
+def test_a_proposed_correlation_keeps_its_sign_and_is_not_perfect(r):
+    given = f'given: {{n: 40, sd(x): 12, sd(y): 18, "corr(x, y)": {r}}}\n'
+    variants = proposed(given + 'questions: [{answers: {c: "cov(x, y)"}}]\n')
+    assert all(0 < float(each.evaluate("corr(x, y)")) * np.sign(r) < 1 for each in variants)
+
+
+@pytest.mark.parametrize("model", ["a*x + b", "b - a*x", "b+x*a", "(a*x + b)/2", "b + a/x"])
+def test_a_proposal_scatters_about_the_written_fit(model):
+    table = "table: {x: [1, 2, 3, 4, 5, 6, 7], y: [-4.1, -6, -8.2, -9.9, -12, -14.1, -15.8]}\n"
+    variants = proposed(f"{table}fit: y = {model}\nquestions: [{{answers: {{a: a, b: b}}}}]\n")
+    for id, key in keys("e.yaml").items():
+        drawn = np.mean([float(variant.key(id)) for variant in variants])
+        assert drawn == pytest.approx(key["value"], rel=0.2)

@@ -7,6 +7,8 @@ import click
 from grader.cli import options
 from grader.cli.console import say
 
+_SPREADSHEETS = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods")
+
 
 @click.command("new")
 @click.argument("exercise", required=False)
@@ -15,6 +17,7 @@ from grader.cli.console import say
 @click.option("--x", metavar="HEADER", help="With --from: the column to predict from.")
 @click.option("--y", metavar="HEADER", help="With --from: the column to predict.")
 @click.option("--language", metavar="CODE", help="With --from: en (default), ja or nb.")
+@click.option("--sheet", metavar="NAME", help="With --from: the sheet of a workbook.")
 @click.option("--encoding", metavar="NAME", help="Of a CSV file, such as cp932 or cp1252.")
 def command(
     exercise: str | None,
@@ -23,6 +26,7 @@ def command(
     x: str | None,
     y: str | None,
     language: str | None,
+    sheet: str | None,
     encoding: str | None,
 ) -> None:
     """Start an exercise of your own.
@@ -40,10 +44,16 @@ def command(
 
     if table and exercise:
         raise click.UsageError("Give EXERCISE or --from, not both. -o names the new file.")
+    if exercise and exercise.lower().endswith(_SPREADSHEETS):
+        table = Path(exercise)
     if table:
-        made = new_from_table(table, output, x=x, y=y, language=language or "en", encoding=encoding)
-    elif x or y or language or encoding:
-        raise click.UsageError("--x, --y, --language and --encoding go with --from.")
+        made = new_from_table(
+            table, output, x=x, y=y, language=language or "en", encoding=encoding, sheet=sheet
+        )
+    elif language:
+        raise click.UsageError("--language goes with --from. A translation is NAME-ja or NAME-nb.")
+    elif x or y or sheet or encoding:
+        raise click.UsageError("--x, --y, --sheet and --encoding go with --from.")
     else:
         made = new_from_exercise(exercise, output)
     beside = f", with {' and '.join(path.name for path in made.beside)}" if made.beside else ""
@@ -51,4 +61,5 @@ def command(
     for note in made.notes:
         say(note)
     named = f'"{made.path}"' if " " in str(made.path) else made.path
-    say(f"Next: edit it, then run `grader check {named}`.")
+    say(f"Next: grader preview {named}    (shows the sheet while you edit the file)")
+    say(f"Then: grader check {named}, and grader quiz {named} -n 30 -o QUIZ")
