@@ -29,6 +29,7 @@ from grader.results.separation import (
 )
 from grader.results.shared_errors import SharedError
 from grader.results.statistics import AnswerStatistics, ClassStatistics, open_attempts
+from grader.results.topics import Topic, skills, topics
 from grader.stats.rationals import Rational, floor
 
 Row: TypeAlias = dict[str, object]
@@ -43,8 +44,6 @@ BEST_FIRST = (
 )
 MOST_BARS = 16
 FEW_POINTS = 4  # up to this, half points get bars of their own
-MOST_TOPICS = 3
-ONE_IN = 10  # of the class must have missed an answer for it to be a topic
 MOST_EXAMPLES = 3
 MOST_ROWS = 200  # of reviews, and of copying; the files beside the report have them all
 MOST_WORDS = 80  # characters of a mistake's advice on a terminal
@@ -85,7 +84,8 @@ class _Report:
     def body(self) -> Markup:
         statistics, points = self.statistics, self.setter.points
         settled = settled_students(self.marked.students)
-        separating = separations(settled, self.marked.answer_ids)
+        groups = skills(self.parts.exercise.answers.values())
+        separating = separations(settled, groups)
         hard = hard_variants(settled)
         copiers = [one for one in self.marked.students if one.copying]
         reviews = list(islice(self._reviews(), MOST_ROWS + 1))
@@ -97,12 +97,12 @@ class _Report:
             median=points(statistics.median),
             max_points=points(statistics.max_points),
             open_reviews=statistics.open_reviews,
-            topics=self._topics(),
+            topics=list(map(self._topic, topics(self.marked.students, groups, self.shared))),
             bars=self._bars(),
             answers=[self._answer(each, separating.get(each.id)) for each in statistics.answers],
             settled=len(settled),
             least_settled=LEAST_STUDENTS,
-            mistakes=self._mistakes,
+            mistakes=self._mistakes(),
             shared=self._shared(),
             has_variants=len({one.submission.variant for one in self.marked.students} - {None}) > 1,
             hard_variants=hard
@@ -126,21 +126,25 @@ class _Report:
             ],
         )
 
-    def _topics(self) -> list[Row]:
-        """An earlier slip is carried, so points lost on an answer were lost on that very step."""
-        least = max(self.statistics.students / ONE_IN, 1)
-        missed = [each for each in self.statistics.answers if each.missed >= least]
-        missed.sort(key=lambda each: (-each.missed, -each.first_missed))
-        return [
-            {
-                "label": self.parts.labels[each.id],
-                "missed": each.missed,
-                "blank": each.verdicts[Verdict.BLANK],
-                "mistakes": [row for row in self._mistakes if row["answer"] == each.id][:2],
-                "shared": [error for error in self.shared if error.answer == each.id][:1],
-            }
-            for each in missed[:MOST_TOPICS]
-        ]
+    def _topic(self, topic: Topic) -> Row:
+        ends = dict.fromkeys((topic.boxes[0], topic.boxes[-1]))
+        return {
+            "label": Markup(" … ").join(self.parts.labels[id] for id in ends),
+            "missed": topic.missed,
+            "causes": [
+                (self._cause(cause), students, isinstance(cause, SharedError))
+                for cause, students in topic.causes
+            ],
+        }
+
+    def _cause(self, cause: NamedMistake | SharedError | Verdict) -> Markup:
+        if isinstance(cause, Verdict):
+            return self.setter.say(f"verdict.{cause}")
+        if isinstance(cause, SharedError):
+            return self.setter.say("report.topics.shared", rule=as_typed(cause.expression))
+        return mistake_name(cause, self.setter) or self.parts.html(
+            authors_advice(cause, self.parts), inline=True
+        )
 
     def _bars(self) -> list[Row]:
         """Each from its total up to the next one's."""
@@ -181,16 +185,13 @@ class _Report:
             },
         }
 
-    @cached_property
     def _mistakes(self) -> list[Row]:
         return [
             {
                 "id": common.mistake.id,
-                "answer": common.answer,
                 "students": common.students,
                 "label": self.parts.labels[common.answer],
-                "name": mistake_name(common.mistake, self.setter)
-                or self.parts.html(authors_advice(common.mistake, self.parts), inline=True),
+                "name": self._cause(common.mistake),
             }
             for common in self.statistics.mistakes
         ]
@@ -198,21 +199,15 @@ class _Report:
     def _shared(self) -> list[Row]:
         """One entry to paste for each answer, and for all the rows of a column."""
         exercise, say = self.parts.exercise, self.setter.catalogue.say("report.shared.say")
-        entries: dict[str, list[SharedError]] = {}
+        entries: dict[str, dict[str, SharedError]] = {}
         for error in self.shared:
-            entries.setdefault(exercise.answers[error.answer].column or error.answer, []).append(
-                error
-            )
+            id = exercise.answers[error.answer].column or error.answer
+            entries.setdefault(id, {}).setdefault(error.expression, error)
         return [
             {
                 "id": id,
-                "errors": list(map(self._shared_error, errors)),
-                "yaml": with_mistakes(
-                    exercise,
-                    exercise.answers[errors[0].answer],
-                    list(dict.fromkeys(error.expression for error in errors)),
-                    say,
-                ),
+                "errors": list(map(self._shared_error, errors.values())),
+                "yaml": with_mistakes(exercise, id, list(errors), say),
             }
             for id, errors in entries.items()
         ]

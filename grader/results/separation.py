@@ -58,17 +58,28 @@ def settled_students(students: Sequence[MarkedStudent]) -> list[MarkedStudent]:
     ]
 
 
-def separations(students: Sequence[MarkedStudent], answers: Sequence[str]) -> dict[str, Separation]:
-    """An answer has none in a small class, or where it or the rest is the same for everyone."""
+def separations(
+    students: Sequence[MarkedStudent], groups: Sequence[Sequence[str]]
+) -> dict[str, Separation]:
+    """An answer has none in a small class, or where it or the rest is the same for everyone.
+
+    The rest is the other `groups`: the rows of one column would vouch for each other.
+    """
     if len(students) < LEAST_STUDENTS:
         return {}
-    points = np.array([[near(one.paper.marks[id].points) for one in students] for id in answers])
-    totals, margin, found = points.sum(axis=0), Z_95 / sqrt(len(students) - 3), {}
-    for id, own in zip(answers, points, strict=True):
-        if min(np.ptp(own), np.ptp(totals - own)) > DUST:
-            correlation = float(np.corrcoef(own, totals - own)[0, 1])
-            z = atanh(correlation * (1 - DUST))
-            found[id] = Separation(correlation, tanh(z - margin), tanh(z + margin))
+    points = {
+        id: np.array([near(one.paper.marks[id].points) for one in students])
+        for group in groups
+        for id in group
+    }
+    totals, margin, found = sum(points.values()), Z_95 / sqrt(len(students) - 3), {}
+    for group in groups:
+        rest = totals - sum(points[id] for id in group)
+        for id in group:
+            if min(np.ptp(points[id]), np.ptp(rest)) > DUST:
+                correlation = float(np.corrcoef(points[id], rest)[0, 1])
+                z = atanh(correlation * (1 - DUST))
+                found[id] = Separation(correlation, tanh(z - margin), tanh(z + margin))
     return found
 
 

@@ -13,14 +13,13 @@ from grader.stats.rationals import ZERO, Rational
 class AnswerStatistics:
     """`mean` is of the settled marks, and None if all are open.
 
-    `missed` students lost points here, and for `first_missed` of them it was the first place.
+    For `first_missed` students it was the first place where they lost points.
     """
 
     id: str
     mean: Rational | None
     max_points: Rational
     verdicts: Counter[Verdict]
-    missed: int
     first_missed: int
 
 
@@ -52,6 +51,10 @@ def awaits_review(mark: Mark) -> bool:
     return mark.verdict is Verdict.REVIEW and not settled and bool(mark.max_points)
 
 
+def lost_points(mark: Mark) -> bool:
+    return mark.points < mark.max_points and not awaits_review(mark)
+
+
 def open_answers(student: MarkedStudent) -> list[tuple[str, Mark]]:
     return [box for _, boxes in open_attempts(student) for box in boxes]
 
@@ -68,7 +71,7 @@ def class_statistics(marked: MarkedClass) -> ClassStatistics:
     totals = sorted(paper.points for paper in papers)
     waiting = [len(open_answers(student)) for student in marked.students]
     boxes = {name: [paper.marks[name] for paper in papers] for name in marked.answer_ids}
-    firsts = Counter(map(_first_missed, papers))
+    firsts = Counter(map(first_missed, papers))
     mistakes = [found for name, marks in boxes.items() for found in _mistakes(name, marks)]
     return ClassStatistics(
         students=len(papers),
@@ -83,7 +86,7 @@ def class_statistics(marked: MarkedClass) -> ClassStatistics:
     )
 
 
-def _first_missed(paper: Paper) -> str | None:
+def first_missed(paper: Paper) -> str | None:
     """Unknown where an open answer comes before it."""
     for name, mark in paper.marks.items():
         if mark.points < mark.max_points:
@@ -91,15 +94,14 @@ def _first_missed(paper: Paper) -> str | None:
     return None
 
 
-def _answer_statistics(answer: str, marks: list[Mark], first_missed: int) -> AnswerStatistics:
+def _answer_statistics(answer: str, marks: list[Mark], firsts: int) -> AnswerStatistics:
     settled = [mark for mark in marks if not awaits_review(mark)]
     return AnswerStatistics(
         id=answer,
         mean=_mean([mark.points for mark in settled]) if settled else None,
         max_points=max((mark.max_points for mark in marks), default=ZERO),
         verdicts=Counter(mark.verdict for mark in marks),
-        missed=sum(mark.points < mark.max_points for mark in settled),
-        first_missed=first_missed,
+        first_missed=firsts,
     )
 
 

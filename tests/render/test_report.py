@@ -96,3 +96,22 @@ def test_slips_that_share_nothing_are_not_offered(tmp_path):
     graded, found = offers(tmp_path)
     assert not found
     assert [each.first_missed for each in graded.statistics.answers[:2]] == [6, 0]
+
+
+def test_a_column_is_one_topic_with_its_commonest_cause_first(tmp_path):
+    quiz = quiz_in(tmp_path, 12)
+    with (tmp_path / "class.csv").open("w", newline="", encoding="utf-8") as file:
+        writer = csv.writer(file)
+        writer.writerow(["student", "variant", *quiz.boxes])
+        for at, variant in enumerate(quiz.variants):
+            keys = {id: quiz.version(variant.code).key(id) for id in quiz.boxes}
+            factor = 10 if at < 6 else -1 if at < 8 else 1
+            typed = {id: plain(key * factor if "twice" in id else key) for id, key in keys.items()}
+            typed |= {"count": ""} if at % 4 == 0 else {}
+            writer.writerow([f"sample-{at}", variant.code, *typed.values()])
+    offers(tmp_path)
+    page = (tmp_path / "results/report.html").read_text(encoding="utf-8")
+    column, count = re.search(r'<ol class="topics">(.*?)</ol>', page, re.S)[1].split("<li>")[1:]
+    assert re.search(r"8 of 12 lost.*10 \* twice \(6\).*sign is wrong \(2\)", column, re.S)
+    assert re.search(r"3 of 12 lost.*No answer \(3\)", count, re.S)
+    assert page.count("students wrote what this gives") == 1

@@ -25,12 +25,20 @@ def test_separation_is_the_correlation_with_the_other_answers():
         [rng.random() > skill, True, rng.random() < 0.5, *(rng.random() < skill for _ in range(6))]
         for skill in abilities
     ]
-    found = separations(list(map(student, rows)), [f"q{at}" for at in range(9)])
+    found = separations(list(map(student, rows)), [[f"q{at}"] for at in range(9)])
     expected = statistics.correlation([row[3] for row in rows], [sum(row) - row[3] for row in rows])
     assert found["q3"].correlation == pytest.approx(expected)
     assert [found[id].judgement for id in ("q0", "q2", "q3")] == ["reversed", "weak", "good"]
     assert "q1" not in found
-    assert not separations(list(map(student, rows[:9])), ["q0", "q3"])
+    assert not separations(list(map(student, rows[:9])), [["q0"], ["q3"]])
+
+
+def test_the_rows_of_a_column_do_not_vouch_for_each_other():
+    rng = random.Random(2)
+    rows = [[rng.random() < 0.5] * 3 + [rng.random() < 0.5] for _ in range(100)]
+    found = separations(list(map(student, rows)), [["q0", "q1", "q2"], ["q3"]])
+    expected = statistics.correlation([row[0] for row in rows], [row[3] for row in rows])
+    assert found["q0"].correlation == pytest.approx(expected)
 
 
 def test_open_and_empty_papers_say_nothing_of_an_answer():
