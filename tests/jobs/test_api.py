@@ -5,6 +5,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import grader
@@ -161,3 +162,26 @@ def test_a_display_fits_its_page_and_shares_no_style_with_the_notebook(visit):  
         """[...document.querySelectorAll('iframe')].every(frame =>
            Math.abs(frame.offsetHeight - frame.contentDocument.body.offsetHeight) < 3)"""
     )
+
+
+@pytest.mark.parametrize("language", ["en", "nb"])
+@pytest.mark.parametrize("number", [-1.125, np.float32(-1.125), np.array([[-1.125]])])
+def test_a_number_has_one_reading_in_any_language(language, number):
+    answers = "questions: [{answers: {large: -v, small: -v/1000}}]"
+    exercise = grader.loads(f"language: {language}\ngiven: {{v: 1125}}\n{answers}")
+    paper = exercise.mark({"large": number, "small": number})
+    assert (paper["large"].verdict, paper["small"].verdict) == ("wrong", "correct")
+
+
+def test_numpys_own_results_are_marked():
+    exercise = grader.load("pcr-by-hand")
+    predictors = np.array([exercise.table["u"], exercise.table["v"]]).T
+    values, vectors = np.linalg.eigh(predictors.T @ predictors)
+    paper = exercise.mark(
+        {"first": values[1], "second": np.float32("nan"), "loading": vectors[:, 1:]}
+    )
+    assert [paper[id].verdict for id in ("first", "second", "loading")] == [
+        "correct",
+        "blank",
+        "correct",
+    ]

@@ -3,6 +3,7 @@
 import secrets
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from operator import index
 from pathlib import Path
 
 from grader.exercise.loading import load_exercise
@@ -17,6 +18,7 @@ from grader.jobs.screen import screen_sheet
 from grader.jobs.solve import open_version
 from grader.jobs.variants import drawer_for
 from grader.marking.paper import mark_paper
+from grader.messages import catalogue
 from grader.problems import Place, refusal
 from grader.quiz.record import MAX_VARIANTS
 from grader.render.feedback import FeedbackPages
@@ -63,7 +65,7 @@ class Exercise:
     def draw(self, n: int, *, seed: str | int | None = None) -> list["Exercise"]:
         """`n` different variants: the same that `make_quiz` draws with this `n` and `seed`."""
         with public_errors():
-            if not 1 <= n <= MAX_VARIANTS:
+            if not 1 <= index(n) <= MAX_VARIANTS:
                 raise refusal(f"{n} variants cannot be drawn.", f"Ask for 1 to {MAX_VARIANTS:,}.")
             seed = secrets.token_hex(12) if seed is None else str(seed)
             versions = drawer_for(self._version.exercise, seed).draw(n)
@@ -75,7 +77,8 @@ class Exercise:
         With `hide_key`, the feedback tells neither keys nor the solution.
         """
         with public_errors():
-            paper = mark_paper(self._version, as_typed_in(answers, self.answer_ids))
+            typed = as_typed_in(answers, self.answer_ids, catalogue(self.language).decimal_mark)
+            paper = mark_paper(self._version, typed)
         pages, version = FeedbackPages(self._templates, hide_key), self._version
         return MarkedPaper(
             paper, self.title, lambda: pages.page(version, pages.body(version, paper, ""), "")

@@ -1,9 +1,13 @@
 """One student's answers, and their marks."""
 
+import re
 from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass
+from decimal import Decimal
 from math import isnan
 from typing import Literal, TypeAlias
+
+import numpy as np
 
 from grader.jobs.api.errors import public_errors
 from grader.jobs.api.notebook import framed, listing
@@ -13,6 +17,8 @@ from grader.problems import Problems, did_you_mean
 from grader.stats.numbers import as_float
 
 Verdict: TypeAlias = Literal["blank", "review", "correct", "follow_through", "imprecise", "wrong"]
+
+_LIKE_THOUSANDS = re.compile(r"^(-?)([1-9]\d{0,2}\.\d{3})$")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -74,21 +80,26 @@ class MarkedPaper(Mapping[str, Mark]):
         return framed(self.html(), self._title, repr(self))
 
 
-def as_typed_in(answers: Mapping[str, object], ids: Collection[str]) -> dict[str, str]:
+def as_typed_in(answers: Mapping[str, object], ids: Collection[str], mark: str) -> dict[str, str]:
     """A misspelt id is refused: it would otherwise cost the student an answer."""
     problems, typed = Problems(), {}
     for id, answer in answers.items():
         if id not in ids:
             remedy = did_you_mean(str(id), ids, f"The answers are {', '.join(ids)}.")
             problems.add(None, f"There is no answer `{id}`.", remedy)
-        typed[id] = _text(answer)
+        typed[id] = _text(answer, mark)
     problems.raise_any()
     return typed
 
 
-def _text(answer: object) -> str:
-    if answer is None or (isinstance(answer, float) and isnan(answer)):
-        return ""
+def _text(answer: object, mark: str) -> str:
+    if isinstance(answer, np.ndarray):
+        answer = answer.flat[0] if answer.size == 1 else list(answer.flat)
     if isinstance(answer, list | tuple | set | frozenset):
-        return "; ".join(map(str, answer)) or "none"
-    return str(answer)
+        return "; ".join(_text(each, mark) for each in answer) or "none"
+    if not isinstance(answer, float | np.floating | Decimal):
+        return "" if answer is None else str(answer)
+    if isnan(answer):
+        return ""
+    # Where the decimal mark is a comma, the text 1.125 may be 1125 too; 01.125 may not.
+    return str(answer) if mark == "." else _LIKE_THOUSANDS.sub(r"\g<1>0\2", str(answer))
