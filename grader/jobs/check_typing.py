@@ -8,18 +8,22 @@ from grader.marking.marks import Verdict
 from grader.marking.paper import mark_paper
 from grader.marking.precision import FIGURES
 from grader.messages import catalogue
+from grader.notation.lists import option_letter
 from grader.notation.writing import fixed, plain
 from grader.problems import Problem, Problems
 from grader.stats.numbers import Number, as_rational
 from grader.stats.rationals import Rational, bit_length, magnitude
-from grader.stats.values import Value
+from grader.stats.values import Selection, Value
 
 MOST_TYPED_BITS = 80  # nobody types a longer fraction
 CALCULATOR_FIGURES = 10
 
 
 def typed_in_full(value: Value, answer: Answer, version: Version) -> str:
+    """As the sheet asks: a choice by its letters, and a long number as a calculator shows it."""
     mark = catalogue(version.exercise.language).decimal_mark
+    if isinstance(value, Selection) and answer.options and value.names:
+        return ", ".join(option_letter(answer.options.index(name)) for name in value.names)
     if isinstance(value, Number) and value and answer.precision.rule != "exact":
         is_short = isinstance(value, Rational) and bit_length(value) <= MOST_TYPED_BITS
         if not is_short:

@@ -10,15 +10,14 @@ from typing import Any, TypeAlias
 
 from pydantic import BaseModel, Field
 
-from grader.exercise.keys import keys_as_json
 from grader.exercise.loading import load_exercise
 from grader.exercise.version import Version
+from grader.jobs.check_typing import typed_in_full
 from grader.jobs.screen import screen_sheet
 from grader.jobs.variants import drawer_for
 from grader.marking.marks import Verdict
 from grader.marking.paper import mark_paper
 from grader.messages import catalogue
-from grader.notation.writing import plain
 from grader.preview.excerpts import problems_html
 from grader.preview.watching import Watcher
 from grader.problems import InputError, Place, Problem, refusal
@@ -115,7 +114,7 @@ class Desk:
 
     def _show(self, request: Request) -> Reply:
         number, version, why_not = self._version(request.variant)
-        parts, keys = self._parts(version), keys_as_json(version)
+        parts = self._parts(version)
         return {
             "variant": number,
             "no_variant": self._shown(why_not) if why_not else None,
@@ -128,7 +127,7 @@ class Desk:
                 {
                     "id": id,
                     "label": to_plain(parts.texts.label(answer), inline=True),
-                    "key": keys[id]["exact"] or plain(version.key(id), parts.setter.mark),
+                    "key": typed_in_full(version.key(id), answer, version),
                 }
                 for id, answer in version.exercise.answers.items()
             ],

@@ -56,10 +56,10 @@ def summary_lines(checked: "Checked") -> Iterator[str]:
     elif not checked.issued:
         yield "Variants: there is no `vary`, so everyone gets the written numbers."
     if digits := checked.digits:
-        yield (
-            f"Arithmetic: a variant's numbers and steps have {digits[0]} to {digits[-1]} digits "
-            f"in all (median {digits[len(digits) // 2]})."
-        )
+        least, median, most = digits[0], digits[len(digits) // 2], digits[-1]
+        span = f"{least} to {most} digits in all (median {median})"
+        span = span if least < most else f"{most} digits in all"
+        yield f"Arithmetic: a variant's numbers and steps have {span}."
     for warning in checked.warnings:
         yield f"{warning.place}: warning: {warning.what} {warning.remedy}"
     yield f"{_counted(len(checked.warnings), 'warning')}." if checked.warnings else "No warnings."
