@@ -13,7 +13,7 @@ MISSING = {"cigpday": 0.007, "bmi": 0.004, "glucose": 0.09, "educ": 0.025, "totc
 
 
 def simulated_rows() -> list[list[str]]:
-    random = np.random.RandomState(1948)
+    random = np.random.RandomState(1950)
 
     def noise(deviation: float) -> np.ndarray:
         return random.normal(0, deviation, PEOPLE)

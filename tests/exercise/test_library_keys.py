@@ -1,0 +1,162 @@
+"""Each shipped exercise is solved again from what its sheet says, with NumPy and SciPy.
+
+`blood-pressure` is solved in R and scikit-learn under `tests/solved_elsewhere`.
+"""
+
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+from scipy import stats
+from sklearn.decomposition import PCA
+from sklearn.linear_model import Lasso
+
+import grader
+from grader.exercise.library import library
+
+
+def rows(name, values):
+    return {f"{name}_{row}": value for row, value in enumerate(values, 1)}
+
+
+def least_squares(y, *columns):
+    return np.linalg.lstsq(np.column_stack([np.ones(len(y)), *columns]), y, rcond=None)[0]
+
+
+def car_price(d):
+    x, y = d.x, d.price - d.start
+    a, b = np.polyfit(x, y, 1)
+    sums = {"sum_x": x.sum(), "sum_y": y.sum(), "sum_xx": x @ x, "sum_xy": x @ y}
+    return sums | {
+        "a": a,
+        "b": b,
+        "line": f"y = {a}x + ({b})",
+        "forecast": d.start + a * d.weeks + b,
+    }
+
+
+def correlation(d):
+    r = stats.pearsonr(d.x, d.y)[0]
+    spread = {"var_x": d.x.var(), "var_y": d.y.var(), "cov_xy": np.cov(d.x, d.y, ddof=0)[0, 1]}
+    return spread | {"mean_x": d.x.mean(), "mean_y": d.y.mean(), "r": r, "explained": r**2}
+
+
+def frequency_table(d):
+    hours = np.repeat([1, 3, 5, 7], d.f.astype(int))
+    return rows("relative", d.f / len(hours)) | {"below": sum(hours < 6), "estimate": hours.mean()}
+
+
+def from_summaries(d):
+    told = vars(d)
+    a = told["corr(x, y)"] * told["sample_sd(y)"] / told["sample_sd(x)"]
+    b = told["mean(y)"] - a * told["mean(x)"]
+    predicted = a * d.hours + b
+    line = {"a": a, "b": b, "explained": told["corr(x, y)"] ** 2}
+    return line | {"predicted": predicted, "miss": d.used - predicted}
+
+
+def lasso_by_hand(d):
+    light, heavy = (
+        Lasso(penalty / (2 * len(d.y)), tol=1e-15, max_iter=10**5).fit(np.c_[d.u, d.v], d.y).coef_
+        for penalty in (d.light, d.heavy)
+    )
+    _, u, v = least_squares(d.y, d.u, d.v)
+    kept = {"kept": "uv"[np.argmax(abs(heavy))], "kept_size": heavy.sum()}
+    return kept | {"ols_u": u, "ols_v": v, "lasso_u": light[0], "lasso_v": light[1]}
+
+
+def leave_one_out(d):
+    lines = [np.polyfit(np.delete(d.x, at), np.delete(d.y, at), 1) for at in range(4)]
+    held_out = np.array(list(map(np.polyval, lines, d.x)))
+    fitted = np.polyval(np.polyfit(d.x, d.y, 1), d.x)
+    errors = {"cv": np.mean((d.y - held_out) ** 2), "training": np.mean((d.y - fitted) ** 2)}
+    return rows("held_out", held_out) | errors
+
+
+def mean_and_spread(d):
+    return {"mean": d.x.mean(), "variance": d.x.var(), "deviation": d.x.std()}
+
+
+def normal_equations(d):
+    misses = [(f"({y:g} - {x:g}*a - b)", x) for x, y in zip(d.x, d.y, strict=True)]
+    by_a = " + ".join(f"(-2)*{x:g}*{miss}" for miss, x in misses)
+    by_b = " + ".join(f"(-2)*{miss}" for miss, _ in misses)
+    a, b = np.polyfit(d.x, d.y, 1)
+    equations = {"equation_a": f"{by_a} = 0", "equation_b": f"{by_b} = 0", "a": a, "b": b}
+    return equations | {"loss": " + ".join(f"{e}^2" for e, _ in misses), "by_a": by_a, "by_b": by_b}
+
+
+def parabola(d):
+    b2, b1, b0 = np.polyfit(d.x, d.y, 2)
+    sums = {"sum_y": d.y.sum(), "sum_xy": d.x @ d.y, "sum_xxy": d.x**2 @ d.y}
+    return sums | {"b0": b0, "b1": b1, "b2": b2, "peak": np.roots([2 * b2, b1])[0]}
+
+
+def pcr_by_hand(d):
+    pca = PCA().fit(np.c_[d.u, d.v])
+    (first, second), loading = pca.singular_values_**2, pca.components_[0]
+    slope = np.polyfit(np.c_[d.u, d.v] @ loading, d.y, 1)[0]
+    component = {"loading": loading, "share": pca.explained_variance_ratio_[0]}
+    return component | {"first": first, "second": second, "pcr_u": slope * loading[0]}
+
+
+def quartiles(d):
+    q1, q2, q3 = np.sort(d.x)[[2, 5, 8]]
+    return {"q1": q1, "q2": q2, "q3": q3, "iqr": q3 - q1, "fence": q3 + 1.5 * (q3 - q1)}
+
+
+def residuals(d):
+    fit = stats.linregress(d.x, d.y)
+    e = d.y - fit.slope * d.x - fit.intercept
+    line = {"a": fit.slope, "b": fit.intercept}
+    return line | rows("e", e) | {"squares": e @ e, "explained": fit.rvalue**2}
+
+
+def scatter_plot(d):
+    true = [d.y.argmin() == 6, d.y.argmax() == 0, list(d.y) != sorted(d.y, reverse=True), False]
+    return {
+        "direction": "ABC"[np.digitize(stats.pearsonr(range(7), d.y)[0], [-0.5, 0.5])],
+        "statements": [letter for letter, holds in zip("ABCD", true, strict=True) if holds],
+        **{"fastest": d.y.min(), "slowest": d.y.max(), "middle": np.median(d.y)},
+    }
+
+
+def slope_test(d):
+    fit = stats.linregress(d.x, d.y)
+    low, high = stats.t.interval(0.95, len(d.x) - 2, fit.slope, fit.stderr)
+    test = {"t": fit.slope / fit.stderr, "p": fit.pvalue, "low": low, "high": high}
+    conclusion = "C" if fit.pvalue > 0.05 else "A" if fit.slope > 0 else "B"
+    return test | {"a": fit.slope, "se": fit.stderr, "conclusion": conclusion}
+
+
+def standard_scores(d):
+    z = (d.x - d.mu) / d.sigma
+    return rows("score", z) | {"strongest": d.event[z.argmax()]}
+
+
+def through_the_origin(d):
+    (a,) = np.linalg.lstsq(d.x[:, None], d.y, rcond=None)[0]
+    return {"sum_xx": d.x @ d.x, "sum_xy": d.x @ d.y, "a": a, "stretch": a * d.load}
+
+
+def two_predictors(d):
+    b0, b1, b2 = least_squares(d.y, d.u, d.v)
+    sums = {"sum_y": d.y.sum(), "sum_uy": d.u @ d.y, "sum_vy": d.v @ d.y}
+    return sums | {"b0": b0, "b1": b1, "b2": b2, "time": b0 + b1 * d.distance + b2 * d.stops}
+
+
+@pytest.mark.parametrize("name", [e.name for e in library() if e.name != "blood-pressure"])
+def test_the_keys_are_what_other_tools_find(name):
+    exercise, solve = grader.load(name), globals()[name.replace("-", "_")]
+    for variant in [exercise, *exercise.draw(8, seed=1)]:
+        # A plot's columns are not in the table that students get.
+        table = variant._version.numbers.table | variant.table
+        columns = {
+            k: np.array([c if isinstance(c, str) else float(c) for c in table[k]]) for k in table
+        }
+        found = solve(SimpleNamespace(**variant.given, **columns))
+        paper = variant.mark(found)
+        assert {mark.verdict for mark in paper.values()} == {"correct"}, paper
+        for id, key in variant.solve().items():
+            if isinstance(key.value, float):
+                assert key.value == pytest.approx(found[id], abs=1e-9), id
