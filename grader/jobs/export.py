@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
+from grader.jobs.command_lines import command_line
 from grader.jobs.progress import Progress, unseen
 from grader.lms.exports import FORMATS as LMS_FORMATS
 from grader.lms.exports import LmsFormat
@@ -13,6 +14,7 @@ from grader.quiz.data_files import handout_csv
 from grader.quiz.folder import RECORD, open_quiz
 from grader.quiz.record import Quiz, Variant
 from grader.render.markers_key import key_page
+from grader.render.paper_page import is_our_page
 from grader.render.printing import find_browser, print_pdf
 from grader.render.question_sheet import handout_name, has_handout, sheets_page
 from grader.render.typing_workbook import check_nothing_typed, write_typing_workbook
@@ -20,6 +22,7 @@ from grader.sheets.saving import whole_file
 
 _OWN_FOLDERS = ("data", "source")
 _CODES_IN_A_NAME = 3
+_HTML, _PDF = (".html", ".htm"), (".pdf",)
 
 
 @dataclass(frozen=True)
@@ -99,7 +102,12 @@ def _default_name(quiz: Quiz, variants: Sequence[Variant], form: Format) -> Path
     if len(variants) < len(quiz.variants):
         words += [variant.code for variant in variants[:_CODES_IN_A_NAME]]
         words += ["etc"] * (len(variants) > _CODES_IN_A_NAME)
-    return Path("-".join(filter(None, words)) + form.suffixes[0])
+    path = Path("-".join(filter(None, words)) + form.suffixes[0])
+    # `week3.pdf` may well be the slides of that week.
+    if path.suffix in (*_HTML, *_PDF) and path.is_file() and not is_our_page(path):
+        remedy = "Choose another name with -o; or give -o this name, to replace the file."
+        raise refusal("This file is not an export of a quiz.", remedy, Place(str(path)))
+    return path
 
 
 def _check_output(output: Path, to: str) -> None:
@@ -120,18 +128,20 @@ def _check_outside_quizzes(path: Path) -> None:
             raise refusal(what, "Write to a place outside it.", Place(str(path)))
 
 
-def _html(order: Order, draft: Path) -> list[str]:
-    page = sheets_page(order.quiz, order.each("Writing"), order.templates, order.paper)
-    draft.write_text(page, encoding="utf-8")
-    how = "Open it in a browser and print it on both sides, with the default margins and scale."
+def _write_page(make: Callable[..., str], order: Order, draft: Path) -> None:
+    """As HTML or as a PDF, whichever the output's name asks for."""
+    browser = find_browser() if order.output.suffix.lower() in _PDF else None
+    size = order.paper or ("a4" if browser else None)
+    page = make(order.quiz, order.each("Writing"), order.templates, size)
+    if browser:
+        print_pdf(browser, page, draft, len(order.variants))
+    else:
+        draft.write_text(page, encoding="utf-8")
+
+
+def _sheets(how: str, order: Order, draft: Path) -> list[str]:
+    _write_page(sheets_page, order, draft)
     return [how, *_handouts(order)]
-
-
-def _pdf(order: Order, draft: Path) -> list[str]:
-    browser = find_browser()
-    page = sheets_page(order.quiz, order.each("Writing"), order.templates, order.paper or "a4")
-    print_pdf(browser, page, draft, len(order.variants))
-    return ["Print it on both sides: every student starts on a new leaf.", *_handouts(order)]
 
 
 def _handouts(order: Order) -> list[str]:
@@ -146,20 +156,14 @@ def _handouts(order: Order) -> list[str]:
 
 
 def _key(order: Order, draft: Path) -> list[str]:
-    browser = find_browser() if order.output.suffix.lower() == ".pdf" else None
-    size = order.paper or ("a4" if browser else None)
-    page = key_page(order.quiz, order.each("Writing"), order.templates, size)
-    if browser:
-        print_pdf(browser, page, draft, len(order.variants))
-    else:
-        draft.write_text(page, encoding="utf-8")
+    _write_page(key_page, order, draft)
     return ["It holds the answers: keep it from students."]
 
 
-def _sheet(order: Order, draft: Path) -> list[str]:
+def _workbook(order: Order, draft: Path) -> list[str]:
     check_nothing_typed(order.quiz, order.output)
     write_typing_workbook(order.quiz, order.variants, draft)
-    marking = f"grader grade {order.quiz.path} {order.output} -o results"
+    marking = command_line("grade", order.quiz.path, order.output, "-o", "results")
     return [f"Type in each answer as the student wrote it. Then: {marking}"]
 
 
@@ -167,11 +171,14 @@ def _lms(form: LmsFormat, order: Order, draft: Path) -> list[str]:
     return form.write(order.quiz, order.variants, draft, order.templates)
 
 
+_PRINT_HTML = "Open it in a browser and print it on both sides, with the default margins and scale."
+_PRINT_PDF = "Print it on both sides: every student starts on a new leaf."
+
 FORMATS: dict[str, Format] = {
-    "html": Format("", (".html", ".htm"), _html),
-    "pdf": Format("", (".pdf",), _pdf),
-    "key": Format("key", (".html", ".htm", ".pdf"), _key),
-    "sheet": Format("answers", (".xlsx",), _sheet),
+    "html": Format("", _HTML, partial(_sheets, _PRINT_HTML)),
+    "pdf": Format("", _PDF, partial(_sheets, _PRINT_PDF)),
+    "key": Format("key", (*_HTML, *_PDF), _key),
+    "sheet": Format("answers", (".xlsx",), _workbook),
     **{
         name: Format(name, (form.suffix,), partial(_lms, form))
         for name, form in LMS_FORMATS.items()

@@ -1,39 +1,37 @@
 """Make a quiz, or add variants to one."""
 
-import re
 import secrets
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import repeat
 from pathlib import Path
-from urllib.parse import unquote
 
 from grader.exercise.keys import keys_as_json
 from grader.exercise.loading import load_exercise
-from grader.exercise.model import Exercise, Numbers
-from grader.exercise.texts import all_texts
+from grader.exercise.model import Cells, Numbers
 from grader.exercise.version import Version
+from grader.jobs.command_lines import command_line
 from grader.jobs.progress import Progress, unseen
+from grader.jobs.variants import check_varies
 from grader.problems import Place, refusal
-from grader.prose.pictures import MEDIA_TYPES
 from grader.quiz.codes import new_codes
 from grader.quiz.data_files import checksum, issued_csv
 from grader.quiz.drawing import Drawer, Tally
 from grader.quiz.folder import EXERCISE, RECORD, open_quiz, write_record
-from grader.quiz.proposal import propose_vary
+from grader.quiz.pictures import pictures_shown
 from grader.quiz.record import MAX_VARIANTS, Quiz, Student, Variant
+from grader.quiz.roster import late_students, with_new_identities
 from grader.sheets.saving import alone_in, restore_folder, whole_file, whole_folder
-
-_PICTURE = re.compile(r"(?:\]\(|\]:)\s*(?:<([^<>]+)>|([^\s)]+))")  # inline, or by reference
 
 
 @dataclass(frozen=True)
 class Issued:
-    """`tally` is None where nothing was drawn."""
+    """`tally` is None where nothing was drawn. `renewed` had their student's details changed."""
 
     quiz: Quiz
     added: tuple[Variant, ...]
     tally: Tally | None
+    renewed: tuple[Variant, ...] = ()
 
 
 def make_quiz(
@@ -47,6 +45,7 @@ def make_quiz(
     progress: Progress = unseen,
 ) -> Issued:
     """With neither `count` nor `roster`, the quiz has the written numbers."""
+    _check_request(count, roster)
     exercise = load_exercise(source, data)
     _check_free(output)
     copied = f"source/table{exercise.data_file.suffix}" if exercise.data_file else None
@@ -55,11 +54,9 @@ def make_quiz(
     _check_count(quiz, count, roster)
     with whole_folder(output) as draft:
         _put(draft / EXERCISE, exercise.source)
-        files = _pictures(exercise)
+        _put_pictures(Version(exercise), draft)
         if copied and exercise.data_file:
-            files[copied] = exercise.data_file
-        for name, path in files.items():
-            _put(draft / name, path.read_bytes())
+            _put(draft / copied, exercise.data_file.read_bytes())
         issued = _issue(quiz, draft, count, roster, progress)
         write_record(issued.quiz, draft)
         _check_free(output)
@@ -77,16 +74,19 @@ def add_to_quiz(
     if not count and not roster:
         remedy = "Give `-n` or `--roster` to add variants to it."
         raise refusal("This is a quiz already.", remedy, Place(str(path)))
+    _check_request(count, roster)
     with alone_in(path):
         quiz = open_quiz(path)
-        late = [student for student in roster if student.id not in quiz.by_student]
-        if roster and not late:
-            return Issued(quiz, (), None)
-        _check_count(quiz, count, late)
-        issued = _issue(quiz, path, count, late, progress)
-        # Data files come first and the record last, so a kill leaves the quiz as it was.
-        write_record(issued.quiz, path)
-    return issued
+        late, renewed = late_students(quiz, roster), with_new_identities(quiz, roster)
+        quiz = replace(quiz, variants=tuple((quiz.by_code | renewed).values()))
+        issued = Issued(quiz, (), None)
+        if count or late:
+            _check_count(quiz, count, late)
+            issued = _issue(quiz, path, count, late, progress)
+        if issued.added or renewed:
+            # Data files come first and the record last, so a kill leaves the quiz as it was.
+            write_record(issued.quiz, path)
+    return replace(issued, renewed=tuple(renewed.values()))
 
 
 def _check_free(output: Path) -> None:
@@ -94,24 +94,22 @@ def _check_free(output: Path) -> None:
     if output.exists() and not (output.is_dir() and not any(output.iterdir())):
         remedy = "Choose another name."
         if (output / RECORD).exists():
-            remedy = (
-                f"To add variants to it, run `grader quiz {output} -n 5`; or choose another name."
-            )
+            adding = command_line("quiz", output, "-n", 5)
+            remedy = f"To add variants to it, run `{adding}`; or choose another name."
         raise refusal("This exists already, and is never written over.", remedy, Place(str(output)))
 
 
-def _check_count(quiz: Quiz, count: int | None, roster: Sequence[Student]) -> None:
+def _check_request(count: int | None, roster: Sequence[Student]) -> None:
     if count is not None and (roster or count < 1):
         raise refusal("Give either a roster or a number of variants from 1 up.")
+
+
+def _check_count(quiz: Quiz, count: int | None, roster: Sequence[Student]) -> None:
     total = len(quiz.variants) + (count or len(roster))
     if total > MAX_VARIANTS:
         raise refusal(f"A quiz may have {MAX_VARIANTS:,} variants.", "Ask for fewer.")
-    if count and total > 1 and not quiz.exercise.variation.varies:
-        remedy = (
-            f"Add a block such as this, which fits its numbers:\n\n{propose_vary(quiz.exercise)}"
-        )
-        what = "This exercise has no `vary`, so it has only one variant."
-        raise refusal(what, remedy, Place(str(quiz.exercise.path)))
+    if count and total > 1:
+        check_varies(quiz.exercise)
 
 
 def _issue(
@@ -125,14 +123,15 @@ def _issue(
     # A course may use one seed all term, and a code must still tell which quiz it is from.
     codes = new_codes(f"{quiz.seed} {exercise.title.source} {quiz.boxes}", quiz.by_code)
     checksums, added = dict(quiz.checksums), []
-    shared_data = None
+    table: Mapping[str, Cells] | None = None
+    data = None
     for at, version in enumerate(progress(versions, wanted, "Drawing")):
-        code, numbers, data = next(codes), version.numbers, None
+        code, numbers = next(codes), version.numbers
+        _put_pictures(version, folder)
         if exercise.data_file:
-            data = shared_data or f"data/{code}.csv"
-            if data not in checksums:
-                checksums[data] = _put(folder / data, issued_csv(numbers.table))
-            shared_data = data if numbers.table == exercise.written.table else None
+            if numbers.table != table:  # else it shares the file of the variant before it
+                table, data = numbers.table, f"data/{code}.csv"
+                checksums[data] = _put(folder / data, issued_csv(table))
             numbers = Numbers(numbers.given, {})
         student = roster[at] if roster else None
         added.append(Variant(code, student, numbers, data, keys_as_json(version)))
@@ -146,13 +145,7 @@ def _put(path: Path, data: bytes) -> str:
     return checksum(data)
 
 
-def _pictures(exercise: Exercise) -> dict[str, Path]:
-    """The pictures beside the exercise that its texts may show, by their relative paths."""
-    folder = exercise.path.parent.resolve()
-    addresses = _PICTURE.findall("\n".join(text.source for text in all_texts(exercise)))
-    paths = ((folder / unquote(bracketed or bare)).resolve() for bracketed, bare in addresses)
-    return {
-        path.relative_to(folder).as_posix(): path
-        for path in paths
-        if path.is_relative_to(folder) and path.suffix.lower() in MEDIA_TYPES and path.is_file()
-    }
+def _put_pictures(version: Version, folder: Path) -> None:
+    for name, content in pictures_shown(version).items():
+        if not (folder / name).exists():
+            _put(folder / name, content)

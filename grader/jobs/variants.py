@@ -1,4 +1,4 @@
-"""Draw variants that belong to no quiz."""
+"""Draw variants, of an exercise that has any."""
 
 from grader.exercise.model import Exercise
 from grader.problems import Place, refusal
@@ -7,8 +7,12 @@ from grader.quiz.proposal import propose_vary
 
 
 def drawer_for(exercise: Exercise, seed: str) -> Drawer:
+    check_varies(exercise)
+    return Drawer(exercise, seed)
+
+
+def check_varies(exercise: Exercise) -> None:
     if not exercise.variation.varies:
         what = "This exercise has no `vary`, so everyone gets the written numbers."
-        remedy = f"Add a block such as this:\n\n{propose_vary(exercise)}"
+        remedy = f"Add a block such as this, which fits them:\n\n{propose_vary(exercise)}"
         raise refusal(what, remedy, Place(str(exercise.path)))
-    return Drawer(exercise, seed)

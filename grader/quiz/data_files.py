@@ -44,9 +44,13 @@ def read_issued_table(path: Path, expected: str, written: Numbers) -> dict[str, 
     return _table(path, _checked_bytes(path, expected), kinds)
 
 
-def _checked_bytes(path: Path, expected: str) -> bytes:
+def check_present(path: Path) -> None:
     if not path.is_file():
         raise refusal("This file of the quiz is missing.", RESTORE, Place(str(path)))
+
+
+def _checked_bytes(path: Path, expected: str) -> bytes:
+    check_present(path)
     if checksum(data := path.read_bytes()) != expected:
         raise refusal("This file is not as it was issued.", RESTORE, Place(str(path)))
     return data

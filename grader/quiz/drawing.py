@@ -15,7 +15,7 @@ from grader.problems import InputError, Place, refusal
 from grader.quantities.graph import Quantity, Shape
 from grader.quiz.bulk import BulkEvaluation, NotInBulk, as_floats
 from grader.quiz.rules import WIDEN, Rule, rules_of
-from grader.quiz.sampling import Batch, Sampler
+from grader.quiz.sampling import MAX_STEPS, Batch, Sampler
 from grader.stats.numbers import as_float
 from grader.stats.rationals import ZERO
 
@@ -170,7 +170,8 @@ class Drawer:
         rule, refused = tally.most_refusing() or (DIFFERENT, 0)
         what += f" The rule that refused most ({refused:,} draws): {rule.name}."
         # The rule that stops the last survivors may be another one than that which stops most.
-        late = [each for each in (*self._rules, DIFFERENT) if tally.refused[each]]
+        in_turn = dict.fromkeys([*self._sifting, *self._rules, DIFFERENT])
+        late = [each for each in in_turn if tally.refused[each]]
         if late and late[-1] is not rule and (late[-1] is DIFFERENT or not tally.found):
             what += f" Of those left, the last {tally.refused[late[-1]]:,} broke: {late[-1].name}."
             rule = late[-1]
@@ -179,4 +180,5 @@ class Drawer:
 
 def _has_room(each: Range) -> Rule:
     name = f"the range of `{each.datum.name}` (line {each.place.line}) has room for its values"
-    return Rule(name, "Check its `from`, `to`, `step` and `order`.", bool)
+    remedy = f"Check its `from`, `to`, `step` and `order`; it may span {MAX_STEPS:,} steps."
+    return Rule(name, remedy, bool)

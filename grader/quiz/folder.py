@@ -1,6 +1,7 @@
 """A quiz folder: `exercise.yaml`, any data and pictures, and `quiz.json`."""
 
 import json
+from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -8,11 +9,12 @@ from typing import Annotated, Any, Literal
 from pydantic import Field, PlainValidator, TypeAdapter, ValidationError
 
 from grader.exercise.loading import load_exercise
-from grader.exercise.model import Cells, Exercise, Numbers
+from grader.exercise.model import Cells, Numbers
 from grader.exercise.schema import number
-from grader.problems import Place, Problems, did_you_mean, refusal
+from grader.problems import Place, refusal
 from grader.quiz import codes
-from grader.quiz.data_files import RESTORE, checksum, exact_cell
+from grader.quiz.data_files import RESTORE, check_present, checksum, exact_cell
+from grader.quiz.edits import check_edits
 from grader.quiz.record import Quiz, Student, Variant
 from grader.sheets.json_lines import json_lines
 from grader.sheets.saving import restore_folder, whole_file
@@ -68,15 +70,20 @@ def open_quiz(path: Path) -> Quiz:
         remedy = "Make one with `grader quiz EXERCISE -n 30 -o QUIZ`."
         raise refusal("This is not a quiz folder.", remedy, Place(str(path)))
     for name in (RECORD, EXERCISE):
-        if not (path / name).is_file():
-            raise refusal("This file of the quiz is missing.", RESTORE, Place(str(path / name)))
+        check_present(path / name)
     stored = _read_record(path / RECORD)
+    if stored.source:
+        check_present(path / stored.source)
     exercise = load_exercise(path / EXERCISE, path / stored.source if stored.source else None)
-    variants = tuple(_variant(each, stored.text_columns) for each in stored.variants)
+    try:
+        variants = tuple(_variant(each, stored.text_columns) for each in stored.variants)
+    except ValueError as error:
+        what = "This file is damaged, at text_columns."
+        raise refusal(what, RESTORE, Place(str(path / RECORD))) from error
     quiz = Quiz(
         path, exercise, stored.seed, stored.boxes, variants, stored.source, stored.checksums
     )
-    _check_exercise(quiz, exercise)
+    check_edits(quiz)
     return quiz
 
 
@@ -97,7 +104,21 @@ def _read_record(path: Path) -> _StoredQuiz:
     if stored.seal != _seal(tree):
         what = "This file is damaged: its numbers are not those that were issued."
         raise refusal(what, f"{RESTORE} To regrade, edit {EXERCISE} and not this file.", place)
+    _check_variants(stored, place)
     return stored
+
+
+def _check_variants(stored: _StoredQuiz, place: Place) -> None:
+    """What the seal leaves out: students, which may be mended by hand, and the keys as issued."""
+    for at, each in enumerate(stored.variants):
+        for id in stored.boxes:
+            if not each.answers.get(id, {}).keys() >= {"exact", "value"}:
+                what = f"This file is damaged, at variants.{at}.answers.{id}."
+                raise refusal(what, RESTORE, place)
+    students = Counter(each.student for each in stored.variants if each.student is not None)
+    for student in (id for id, count in students.items() if count > 1):
+        both = " and ".join(each.code for each in stored.variants if each.student == student)
+        raise refusal(f"The student `{student}` has {both}.", "Mend the id that is wrong.", place)
 
 
 def _seal(tree: dict[str, Any]) -> str:
@@ -118,28 +139,6 @@ def _variant(stored: _StoredVariant, text_columns: tuple[str, ...]) -> Variant:
     }
     student = None if stored.student is None else Student(stored.student, stored.identities)
     return Variant(stored.code, student, Numbers(stored.given, table), stored.data, stored.answers)
-
-
-def _check_exercise(quiz: Quiz, exercise: Exercise) -> None:
-    """An edit may change the keys, but not the boxes or the table that students had."""
-    problems, place = Problems(), Place(str(exercise.path))
-    added = [id for id in exercise.answers if id not in quiz.boxes]
-    removed = [id for id in quiz.boxes if id not in exercise.answers]
-    for id in removed:
-        guess = did_you_mean(id, added).replace("Did you mean", "Was it renamed")
-        remedy = f"{guess} Put it back; `void: true` takes it out of the total.".strip()
-        problems.add(place, f"Students had a box `{id}`, which the exercise now lacks.", remedy)
-    for id in () if removed else added:
-        what = f"Students had no box `{id}`."
-        problems.add(exercise.answers[id].place, what, "Remove it, or make a new quiz.")
-    issued = quiz.variants[0].numbers.table
-    rows = {len(cells) for cells in issued.values()}
-    for name, cells in exercise.written.table.items() if issued else ():
-        fits = type(issued[name]) is type(cells) if name in issued else rows == {len(cells)}
-        if not fits:
-            what = f"The column `{name}` does not fit the table that students had."
-            problems.add(place, what, "Undo that change, or make a new quiz.")
-    problems.raise_any()
 
 
 def write_record(quiz: Quiz, folder: Path) -> None:

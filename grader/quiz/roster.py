@@ -1,10 +1,13 @@
 """A class list: a `student` column, and perhaps `name`, `email` and `section`."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from grader.problems import Place, Problems, refusal
-from grader.quiz.record import Student
+from grader.quiz.record import Quiz, Student, Variant
 from grader.sheets.reading import read_table
+from grader.sheets.tables import folded
 
 IDENTITIES = ("name", "email", "section")
 
@@ -36,3 +39,34 @@ def read_roster(path: Path, encoding: str | None = None) -> list[Student]:
     if not students:
         raise refusal("This roster has no students.", "Add a row for each.", Place(str(path)))
     return students
+
+
+def late_students(quiz: Quiz, roster: Sequence[Student]) -> list[Student]:
+    """A variant is never taken back, so nobody gets a second one under a respelt id."""
+    listed = {student.id for student in roster}
+    gone = {_without_spelling(id): id for id in quiz.by_student if id not in listed}
+    late = [student for student in roster if student.id not in quiz.by_student]
+    problems = Problems()
+    for student in late:
+        if known := gone.get(_without_spelling(student.id)):
+            what = f"The roster has `{student.id}`, where the quiz has `{known}`."
+            remedy = f"Write `{known}` there; if they are two students, list both."
+            problems.add(Place(str(quiz.path)), what, remedy)
+    problems.raise_any()
+    return late
+
+
+def _without_spelling(id: str) -> str:
+    """A spreadsheet that saves a roster again drops the leading zeros."""
+    return folded(id).lstrip("0")
+
+
+def with_new_identities(quiz: Quiz, roster: Sequence[Student]) -> dict[str, Variant]:
+    """By code, the variants whose student has another name, email or section on this roster."""
+    renewed = {}
+    for student in roster:
+        if (variant := quiz.by_student.get(student.id)) and (known := variant.student):
+            now = replace(known, identities={**known.identities, **student.identities})
+            if now != known:
+                renewed[variant.code] = replace(variant, student=now)
+    return renewed

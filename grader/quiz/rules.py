@@ -175,14 +175,19 @@ def _telling(exercise: Exercise) -> Iterator[Rule]:
     for answer in exercise.answers.values():
         for suspect in (each for each in suspects(exercise, answer) if not each.is_last_resort):
             # What a table with no coincidences cannot tell from the key, no variant needs to.
-            usual = nearness(suspect, answer, generic)
-            can_be_equal = is_exact(exercise.values(answer.quantity))
-            if not usual or (usual == CLOSE and can_be_equal):
+            usual = _nearnesses(suspect, answer, generic)
+            levels = (CLOSE, EQUAL) if is_exact(exercise.values(answer.quantity)) else (CLOSE,)
+            allowed = {
+                level: sum(each >= level for each in usual)
+                for level in levels
+                if min(usual, default=APART) < level
+            }
+            if allowed:
                 watched = () if suspect.upstream else (answer.quantity, suspect.way)
                 yield Rule(
                     f"the mistake `{suspect.id}` earns nothing on `{answer.id}`",
-                    WIDEN,
-                    partial(_is_told, suspect, answer, EQUAL if usual else CLOSE),
+                    "Widen the ranges under `vary`, or drop a `require` that makes it come right.",
+                    partial(_is_told, suspect, answer, allowed),
                     watched,
                     _differ if watched else None,
                 )
@@ -206,17 +211,33 @@ APART, CLOSE, EQUAL = range(3)
 
 def nearness(suspect: Suspect, answer: Answer, values: Evaluation) -> int | None:
     """How near the mistake comes to the answer's key; None if there is no key."""
+    if values.if_defined(answer.quantity) is None:
+        return None
+    return max(_nearnesses(suspect, answer, values), default=APART)
+
+
+def _nearnesses(suspect: Suspect, answer: Answer, values: Evaluation) -> list[int]:
+    """For each route from the mistake to the answer."""
     key = values.if_defined(answer.quantity)
     if key is None:
-        return None
-    if suspect.upstream and values.if_defined(suspect.way) == values.if_defined(suspect.made_at):
-        return EQUAL
-    nearest = APART
-    for value in values_of(suspect, answer, values):
-        if closeness(value, key, answer.precision) is not Closeness.MISS:
-            nearest = max(nearest, CLOSE if distance(value, key) else EQUAL)
-    return nearest
+        return []
+    if _changes_nothing(suspect, values):
+        return [EQUAL]
+    return [
+        APART
+        if closeness(value, key, answer.precision) is Closeness.MISS
+        else (CLOSE if distance(value, key) else EQUAL)
+        for value in values_of(suspect, answer, values)
+    ]
 
 
-def _is_told(suspect: Suspect, answer: Answer, too_near: int, version: Version) -> bool:
-    return (nearness(suspect, answer, version.values) or APART) < too_near
+def _changes_nothing(suspect: Suspect, values: Evaluation) -> bool:
+    return suspect.upstream and values.if_defined(suspect.way) == values.if_defined(suspect.made_at)
+
+
+def _is_told(suspect: Suspect, answer: Answer, allowed: dict[int, int], version: Version) -> bool:
+    """`allowed` is how many routes may come so near. One that always does excuses no other."""
+    here = _nearnesses(suspect, answer, version.values)
+    return not _changes_nothing(suspect, version.values) and all(
+        sum(each >= level for each in here) <= most for level, most in allowed.items()
+    )

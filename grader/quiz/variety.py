@@ -1,11 +1,17 @@
 """How varied a quiz really is."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass
+from math import floor, log, log1p, log10
+from typing import Any
 
+from grader.exercise.model import Precision
+from grader.marking.precision import FIGURES
 from grader.quantities.model import Model
-from grader.quiz.record import Quiz, Variant
+from grader.quiz.record import Quiz
+from grader.stats.numbers import as_float
+from grader.stats.rationals import ZERO
 
 
 @dataclass(frozen=True)
@@ -16,10 +22,33 @@ class Spread:
     commonest: int
 
 
-def variety(variants: Sequence[Variant], *ids: str) -> Spread:
+def variety(quiz: Quiz, *ids: str) -> Spread:
     """Of the keys of these answers, taken together."""
-    keys = ([variant.keys[id] for id in ids] for variant in variants)
-    return _spread(repr([key["exact"] or key["value"] for key in each]) for each in keys)
+    precisions = {id: quiz.exercise.answers[id].precision for id in ids}
+    return _spread(
+        repr([_as_asked(variant.keys[id], precision) for id, precision in precisions.items()])
+        for variant in quiz.variants
+    )
+
+
+def _as_asked(key: Mapping[str, Any], precision: Precision) -> object:
+    """Keys that round alike are one key to a student who looks at a neighbour's sheet."""
+    value, amount = key["value"], as_float(precision.amount or ZERO)
+    if not isinstance(value, int | float) or not value:
+        return key["exact"] or value
+    first = floor(log10(abs(value)))
+    match precision.rule:
+        case "default":
+            return float(round(value, max(FIGURES - 1 - first, 0)))
+        case "decimals":
+            return round(value, int(amount)) + 0.0  # which makes -0.0 into 0.0
+        case "figures":
+            return float(round(value, int(amount) - 1 - first))
+        case "absolute" if amount:
+            return value // amount
+        case "relative" if amount:
+            return value > 0, log(abs(value)) // log1p(amount)
+    return key["exact"] or value
 
 
 def fitted_models(quiz: Quiz) -> Spread | None:
@@ -29,7 +58,7 @@ def fitted_models(quiz: Quiz) -> Spread | None:
     asked = {answer.quantity: id for id, answer in quiz.exercise.answers.items()}
     for whole in ([Model(fit)], fit.coefficients):
         if all(each in asked for each in whole):
-            return variety(quiz.variants, *(asked[each] for each in whole))
+            return variety(quiz, *(asked[each] for each in whole))
     return _spread(quiz.version(code).values.if_defined(Model(fit)) for code in quiz.by_code)
 
 

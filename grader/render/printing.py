@@ -11,6 +11,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from grader.problems import Place, refusal
+from grader.render.paper_page import MARK
 
 BROWSER_VARIABLE = "GRADER_BROWSER"
 STARTING_SECONDS = 60
@@ -75,11 +76,8 @@ def print_pdf(browser: str, html: str, output: Path, sheets: int) -> None:
         TemporaryDirectory(prefix="printing-", dir=output.resolve().parent) as folder,
         TemporaryDirectory(prefix="grader-", ignore_cleanup_errors=True) as profile,
     ):
-        page, printed, log = (
-            Path(folder, "page.html"),
-            Path(folder, "page.pdf"),
-            Path(profile, "log"),
-        )
+        page, printed = Path(folder, "page.html"), Path(folder, "page.pdf")
+        log = Path(profile, "log")
         page.write_text(html, encoding="utf-8")
         is_root = sys.platform != "win32" and os.geteuid() == 0
         command = [
@@ -96,14 +94,18 @@ def print_pdf(browser: str, html: str, output: Path, sheets: int) -> None:
             what = f"The browser had not finished printing after {seconds} seconds."
             remedy = f"Print fewer sheets at a time with `--only`; or {_BY_HAND}"
             raise refusal(what, remedy, Place(browser)) from error
-        if status or not printed.is_file() or b"%%EOF" not in printed.read_bytes()[-32:]:
+        body, *ending = (printed.read_bytes() if printed.is_file() else b"").rpartition(
+            b"startxref"
+        )
+        if status or b"%%EOF" not in ending[-1]:
             said = log.read_text(encoding="utf-8", errors="replace").strip().splitlines()[-1:]
             what = " ".join(
                 ["The browser made no PDF.", *(f"It said `{line[:300]}`." for line in said)]
             )
             remedy = f"Name another in {BROWSER_VARIABLE}; or {_BY_HAND}"
             raise refusal(what, remedy, Place(browser))
-        printed.replace(output)
+    # Here a comment moves nothing that the PDF's index points to.
+    output.write_bytes(b"".join([body, f"% {MARK}\n".encode(), *ending]))
 
 
 def _run(command: list[str], log: Path, seconds: int) -> int:

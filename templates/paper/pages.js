@@ -5,6 +5,7 @@
 const WHOLE = ".whole, .field, tr, thead, figure, img, svg, math";
 const WITH_NEXT = ".with-next, thead, h1, h2, h3, h4";
 const SHORT = 0.25; // of a page; a shorter block moves on in one piece
+const SHORT_TABLE = 0.5; // students work from it, and should not have to turn the leaf
 const SHRINKINGS = 8;
 
 const flowOf = (page) => page.querySelector(".flow");
@@ -48,7 +49,8 @@ function findCut(parent, room) {
   const node = [...parent.childNodes].find((child) => bounds(child).bottom > room.bottom + 0.5);
   if (!node) return null;
   if (node.nodeType === Node.TEXT_NODE) return [node, firstBelow(node, room)];
-  const isWhole = node.matches(WHOLE) || bounds(node).height < room.height * SHORT;
+  const share = node.matches("table") ? SHORT_TABLE : SHORT;
+  const isWhole = node.matches(WHOLE) || bounds(node).height < room.height * share;
   return (!isWhole && findCut(node, room)) || [node, 0];
 }
 
@@ -135,7 +137,11 @@ function paginate() {
   for (const pages of sheets) {
     const last = pages.at(-1);
     if (pages.length % 2) pages.push(pageAfter(last, last.querySelector(".room")?.cloneNode(true) ?? ""));
-    pages.forEach((page, at) => (page.querySelector(".folio").textContent = `${at + 1} / ${pages.length}`));
+    const lastAsking = pages.findLastIndex((page) => page.querySelector(".box"));
+    pages.forEach((page, at) => {
+      page.querySelector(".folio").textContent = `${at + 1} / ${pages.length}`;
+      page.classList.toggle("goes-on", at < lastAsking);
+    });
   }
 }
 

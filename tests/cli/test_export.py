@@ -2,6 +2,8 @@
 import csv
 import json
 import re
+import shlex
+import sys
 from pathlib import Path
 
 import openpyxl
@@ -59,6 +61,31 @@ def test_the_default_name_is_the_quizs_and_the_bytes_repeat(week3, to, name):
     first = Path(name).read_bytes()
     assert run("export", "week3", "--to", to).exit_code == 0
     assert Path(name).read_bytes() == first
+
+
+@pytest.mark.parametrize(
+    ("to", "name"), [("html", "week3.html"), ("pdf", "week3.pdf"), ("key", "week3-key.html")]
+)
+def test_a_default_name_never_replaces_a_file_of_the_instructors(week3, to, name):
+    Path(name).write_text("The slides of week 3")
+    result = run("export", "week3", "--to", to)
+    assert (result.exit_code, Path(name).read_text()) == (2, "The slides of week 3")
+    assert "not an export" in result.output
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="the commands are split as a POSIX shell does")
+def test_the_commands_that_we_suggest_run_as_printed(week3):
+    def suggested(*arguments):
+        result = run(*arguments)
+        assert result.exit_code == 0, result.output
+        words = shlex.split(result.stdout.splitlines()[-1].partition(": grader ")[2])
+        return ["html" if word == "pdf" else word for word in words]
+
+    name = "Tuesday's quiz"
+    assert run(*suggested("quiz", "car-price", "-n", 2, "-o", name)).exit_code == 0
+    assert "Wrote 15 variants" in run(*suggested("quiz", name, "-n", 15)).output
+    marking = suggested("export", name, "--to", "sheet")
+    assert marking == ["grade", name, f"{name}-answers.xlsx", "-o", "results"]
 
 
 def test_the_help_lists_every_format():
@@ -132,7 +159,7 @@ def test_a_template_that_fails_leaves_the_old_file(week3):
     Path("own/paper/sheet.html").write_text("{{ code }} {{ keys }}")
     Path("week3.html").write_text("old")
     before = files_in(".")
-    result = run("export", "week3", "--to", "html", "--templates", "own")
+    result = run("export", "week3", "--to", "html", "--templates", "own", "-o", "week3.html")
     assert (result.exit_code, files_in(".")) == (2, before)
 
 

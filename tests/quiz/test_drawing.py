@@ -143,6 +143,21 @@ def test_no_mistake_earns_credit_on_a_variant():
         assert verdicts(version, v=str(max(x) - min(x))) == ["wrong"]
 
 
+def test_a_route_that_always_hides_a_mistake_excuses_no_other_route():
+    text = """
+        table: {u: [4, 1, -4, -1], v: [1, 4, -1, -4], y: [5, 2, -3, 0]}
+        study: {response: y, predictors: [u, v], models: {m: {method: pcr, components: 1}}}
+        questions: [{answers: {slope: m.coef(u)}}]
+        vary: {y: {from: -4, to: 4}}
+        friendly: no
+    """
+    for seed in "12345678":
+        for version in drawn(text, 12, seed):
+            u, v, y = (Matrix(cells(version, name)) for name in "uvy")
+            largest, smallest = (score.dot(y) / score.dot(score) for score in (u + v, u - v))
+            assert Rational(str(version.key("slope"))) == largest != smallest
+
+
 @pytest.mark.parametrize(
     ("rules", "says"),
     [
@@ -150,6 +165,9 @@ def test_no_mistake_earns_credit_on_a_variant():
         ("vary: {k: {from: 1, to: 70}}\nrequire: k > 100", r"Only 0 of 10 .* `k > 100`"),
         ("vary: {k: {from: 9, to: 1}}", "range of `k`"),
         ("vary: {k: {from: 1, to: 9, step: 0}}", "range of `k`"),
+        ("vary: {k: {from: 1, to: 1e15}}", "range of `k`.* may span"),
+        # Floats sift by the mistakes first, but it is the rule after them that stops all the rest.
+        ("vary: {k: {from: 0, to: 9}}\nrequire: round(k, 0) > 9", r"> 9` .{,30} Loosen it"),
     ],
 )
 def test_rules_that_cannot_be_met(rules, says):

@@ -71,6 +71,55 @@ def test_late_students_change_nobody_else():
     assert keys("007") == before[0]["answers"]
 
 
+def test_a_later_roster_renews_names_and_says_who_is_new():
+    Path("first.csv").write_text("student,name,section\ns1,Sampel A,1\ns2,Sample B,1\n")
+    Path("later.csv").write_text("student,name\ns1,Sample A\ns2,\ns3,Sample C\n")
+    before = variants("car-price", "--roster", "first.csv", "-o", "q")
+    said = run("quiz", "q", "--roster", "later.csv").stdout
+    assert "New on the roster: s3." in said and "from the roster: s1." in said
+    assert variants("q", "--roster", "later.csv")[:2] == before
+    assert [each.student.identities for each in folder.open_quiz(Path("q")).variants] == [
+        {"name": "Sample A", "section": "1"},
+        {"name": "Sample B", "section": "1"},
+        {"name": "Sample C"},
+    ]
+
+
+@pytest.mark.parametrize(("first", "later"), [("007", "7"), ("s1", "S1"), ("12", "１２")])
+def test_a_respelt_id_gets_no_second_variant(first, later):
+    for name, ids in {"first": first, "later": later, "both": f"{first}\n{later}"}.items():
+        Path(f"{name}.csv").write_text(f"student\n{ids}\n", "utf-8")
+    run("quiz", "car-price", "--roster", "first.csv", "-o", "q")
+    assert f"quiz has `{first}`" in run("quiz", "q", "--roster", "later.csv", exits=2).stderr
+    assert [each["student"] for each in variants("q", "--roster", "both.csv")] == [first, later]
+
+
+def test_an_id_may_be_mended_by_hand_but_not_into_another_students():
+    Path("class.csv").write_text("student\ns1\ns2\n")
+    first, second = variants("car-price", "--roster", "class.csv", "-o", "q")
+    edit("q/quiz.json", '"s1"', '"s9"')
+    assert keys("s9") == first["answers"]
+    edit("q/quiz.json", '"s9"', '"s2"')
+    said = run("solve", "q", "--variant", "s2", exits=2).stderr
+    assert f"has {first['code']} and {second['code']}" in said
+
+
+@pytest.mark.parametrize(
+    ("changes", "name"),
+    [
+        ({"weeks": "horizon"}, "weeks"),
+        ({"price": "cost"}, "price"),
+        ({"weeks: 36": "weeks: start + 6", "weeks: {from": "# {from"}, "weeks"),
+    ],
+)
+def test_an_edit_cannot_put_other_numbers_in_place_of_the_issued(issued, changes, name):
+    path = Path("q/exercise.yaml")
+    for old, new in changes.items():
+        path.write_text(path.read_text("utf-8").replace(old, new), "utf-8")
+    said = run("solve", "q", "--variant", issued[0]["code"], exits=2).stderr
+    assert f"issued numbers as `{name}`" in said
+
+
 def test_an_edit_regrades_on_the_issued_numbers(issued):
     edit("q/exercise.yaml", "sum_x: sum(x)", "sum_x: 2*sum(x)")
     edit("q/exercise.yaml", "to: 24", "to: 40")
@@ -85,6 +134,8 @@ def test_an_edit_regrades_on_the_issued_numbers(issued):
     [
         ("exercise.yaml", "sum_xx:", "sum_x2:", "Was it renamed `sum_x2`?"),
         ("exercise.yaml", "      a: a\n", "      a: a\n      r2: r2\n", "no box `r2`"),
+        ("quiz.json", '"exact"', '"exakt"', "damaged, at variants.0.answers.sum_x"),
+        ("quiz.json", '{"sum_x"', '{"sum_"', "damaged, at variants.0.answers.sum_x"),
         ("quiz.json", '"format": 1', '"format": 2', "newer grader"),
         ("quiz.json", '"variants"', '"variants', "damaged"),
         ("quiz.json", '"boxes"', '"boxen"', "damaged"),
@@ -138,3 +189,45 @@ def test_a_quiz_keeps_its_own_data_and_pictures():
     assert len(variants("q", "-n", "1")) == 3
     edit(f"q/{second['data']}", ".5", ".6")
     assert "as it was issued" in run("solve", "q", "--variant", second["code"], exits=2).stderr
+    Path("q/source/table.csv").unlink()
+    assert "quiz is missing" in run("solve", "q", "--variant", first["code"], exits=2).stderr
+
+
+@pytest.mark.parametrize("address", ["plot<< k >>.svg", "plot(<< k >>).svg", "my%20plots/1.svg"])
+def test_a_quiz_keeps_every_picture_that_a_variant_shows(address):
+    pictures = [Path(address.replace("<< k >>", k).replace("%20", " ")) for k in "123"]
+    for path in pictures:
+        path.parent.mkdir(exist_ok=True)
+        path.write_text(f"<svg><!-- {path} --></svg>")
+    Path("e.yaml").write_text(
+        f"text: '![a plot]({address})'\ngiven: {{k: 1}}\nvary: {{k: [2, 3]}}\n"
+        "questions: [{answers: {m: 7*k}}]"
+    )
+    run("quiz", "e.yaml", "-n", "2", "-o", "q")
+    assert all(("q" / path).read_bytes() == path.read_bytes() for path in pictures)
+    run("export", "q", "--to", "html")
+
+
+def test_each_variant_has_its_own_split_even_after_one_with_the_written_split():
+    Path("data.csv").write_text("x,y\n1,2\n2,7\n4,3\n7,19\n")
+    Path("e.yaml").write_text(
+        "table: {file: data.csv}\ngiven: {k: 1}\nvary: {k: {from: 1, to: 900}}\nfriendly: no\n"
+        "study: {response: y, predictors: [x], train: 75%, models: {m: {method: ols}}}\n"
+        "questions: [{answers: {s: k*m.coef(x)}}]"
+    )
+    issued = variants("e.yaml", "-n", "20", "--seed", "1", "-o", "q")
+    assert all(keys(each["code"]) == each["answers"] for each in issued)
+
+
+@pytest.mark.parametrize(
+    ("precision", "different"),
+    [("exact: true", 4), ("decimals: 2", 3), ("figures: 1", 1), ("tolerance: 5", 1), ("", 2)],
+)
+def test_the_summary_counts_keys_that_round_alike_as_one(precision, different):
+    Path("e.yaml").write_text(
+        "given: {k: 20.101}\nvary: {k: [20.101, 20.102, 20.13, 20.4]}\n"
+        f"questions: [{{answers: {{m: {{is: k + 1, {precision}}}}}}}]"
+    )
+    said = run("quiz", "e.yaml", "-n", "4", "-o", "q").stdout
+    assert f": m {different}\n" in said
+    assert ("agree in every box" in said) == (different < 4)

@@ -46,7 +46,7 @@ def test_a_failure_keeps_the_old_pdf_and_only_root_has_no_sandbox(
     monkeypatch.setenv("GRADER_BROWSER", mock_browser(tmp_path / "mock", script))
     monkeypatch.setattr(os, "geteuid", lambda: user)
     Path("week3.pdf").write_text("old")
-    result = run("export", "week3", "--to", "pdf")
+    result = run("export", "week3", "--to", "pdf", "-o", "week3.pdf")
     assert result.exit_code == 2 and "no display" in result.output
     assert ("--no-sandbox" in Path("flags").read_text()) == (user == 0)
     assert Path("week3.pdf").read_text() == "old"
@@ -62,3 +62,14 @@ def test_a_browser_that_hangs_is_ended_with_its_children(week3, tmp_path, monkey
     beats = Path("beats").read_text()
     time.sleep(0.4)
     assert Path("beats").read_text() == beats
+
+
+def test_our_own_pdf_is_replaced_and_stays_a_pdf(week3, tmp_path, monkeypatch):
+    script = r"""for flag; do case $flag in --print-to-pdf=*) to=${flag#*=};; esac; done
+        printf '%%PDF-1.4\ntrailer\nstartxref\n9\n%%%%EOF\n' > "$to" """
+    monkeypatch.setenv("GRADER_BROWSER", mock_browser(tmp_path / "mock", script))
+    assert [run("export", "week3", "--to", "pdf").exit_code for _ in range(2)] == [0, 0]
+    lines = Path("week3.pdf").read_text().splitlines()
+    assert [line for line in lines if not line.startswith("% ")] == (
+        ["%PDF-1.4", "trailer", "startxref", "9", "%%EOF"]
+    )

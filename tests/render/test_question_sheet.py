@@ -45,6 +45,8 @@ def check_duplex(quiz, pages):
         assert code == [variant.code]
         assert re.findall(r"Line(\d+)", "".join(texts)) == list(map(str, range(lines)))
         assert "Lastbox" in texts[PAGES[lines] - 1]
+        turning = [at for at, text in enumerate(texts) if "More questions on the next page" in text]
+        assert turning == list(range(PAGES[lines] - 1))
         assert len(texts) == PAGES[lines] + PAGES[lines] % 2
 
 
@@ -98,6 +100,16 @@ def test_a_typed_table_is_whole_and_a_column_has_a_box_for_each_row(visit):
     assert page.locator("td").all_inner_texts() == list(map(str, range(100, 160)))
     assert page.locator(".box").count() == 60
     assert page.evaluate(SPILLING) == []
+
+
+def test_a_short_table_is_not_cut(visit):
+    text = numbered("Line{}.", 26, "\n\n  ")
+    table = f"table: {{x: {list(range(12))}}}"
+    version = version_of(
+        f"title: T\ntext: |\n  {text}\n{table}\nquestions: [{{answers: {{m: 1}}}}]"
+    )
+    page = visit(sheet_page(version), 900).page
+    assert page.locator(".page").nth(1).locator("td").count() == 12
 
 
 def test_every_wider_example_has_its_boxes_on_the_page(visit, shared):

@@ -1,7 +1,7 @@
 """`grader quiz`."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -12,8 +12,10 @@ from grader.cli.console import progress, say
 
 if TYPE_CHECKING:
     from grader.jobs.quiz import Issued
+    from grader.quiz.record import Quiz, Variant
 
-_LISTED_CODES = 12
+_LISTED_STUDENTS = 8
+_LISTED_CODES = 1000  # more would not fit on a command line of Windows
 
 
 @click.command("quiz")
@@ -73,30 +75,47 @@ def command(
 
 
 def summary_lines(issued: "Issued") -> Iterator[str]:
+    from grader.jobs.command_lines import command_line
+
+    quiz, added, total = issued.quiz, issued.added, len(issued.quiz.variants)
+    counted = f"{total} variant{'s' * (total != 1)}"
+    printing = command_line("export", quiz.path, "--to", "pdf")
+    if len(added) == total:
+        yield f"Wrote {counted} to {quiz.path}."
+    elif added:
+        yield f"Added {len(added)} to {quiz.path}, which now has {counted}."
+        yield from _students("New on the roster", added)
+    else:
+        yield f"Everyone on the roster has a variant in {quiz.path} already."
+    yield from _students("Took a new name, email or section from the roster", issued.renewed)
+    if added and issued.tally is None:
+        yield "Everyone gets the written numbers."
+    if issued.tally and total > 1:
+        yield from _variety_lines(quiz)
+    if len(added) == total:
+        yield f"Next: {printing}"
+    elif 0 < len(added) <= _LISTED_CODES:
+        yield f"Print just the new: {printing} --only {','.join(each.code for each in added)}"
+
+
+def _students(heading: str, variants: Sequence["Variant"]) -> Iterator[str]:
+    if ids := [each.student.id for each in variants if each.student]:
+        more = f", and {len(ids) - _LISTED_STUDENTS} more" * (len(ids) > _LISTED_STUDENTS)
+        yield f"{heading}: {', '.join(ids[:_LISTED_STUDENTS])}{more}."
+
+
+def _variety_lines(quiz: "Quiz") -> Iterator[str]:
     from grader.quiz.variety import fitted_models, variety
 
-    made, added, tally = issued.quiz, issued.added, issued.tally
-    total = len(made.variants)
-    counted = f"{total} variant{'s' * (total != 1)}"
-    if len(added) == total:
-        yield f"Wrote {counted} to {made.path}."
-    else:
-        yield f"Added {len(added)} to {made.path}, which now has {counted}."
-        if 0 < len(added) <= _LISTED_CODES:
-            only = ",".join(variant.code for variant in added)
-            yield f"Print just those with `grader export {made.path} --to pdf --only {only}`."
-    if added and tally is None:
-        yield "Everyone gets the written numbers."
-    if tally and total > 1:
-        if models := fitted_models(made):
-            shared = f"at most {models.commonest} share one"
-            yield f"They have {models.different} different fitted models; {shared}."
-        spreads = {id: variety(made.variants, id) for id in made.boxes}
-        yield "Different keys: " + ", ".join(
-            f"{id} {each.different}" for id, each in spreads.items()
-        )
-        id, least = max(spreads.items(), key=lambda entry: entry[1].commonest)
-        if least.commonest * 2 > total:
-            yield f"{least.commonest} of them have the same key for {id}."
-    if len(added) == total:
-        yield f"Next: grader export {made.path} --to pdf -o {made.path.name}.pdf"
+    total = len(quiz.variants)
+    if models := fitted_models(quiz):
+        shared = f" (up to {models.commonest} variants share one)" * (models.commonest > 1)
+        yield f"Different fitted models: {models.different}{shared}"
+    spreads = {id: variety(quiz, id) for id in quiz.boxes}
+    counts = (f"{id} {each.different}" for id, each in spreads.items())
+    yield f"Different keys, at the precision asked for: {', '.join(counts)}"
+    if (alike := variety(quiz, *quiz.boxes).commonest) > 1:
+        yield f"At that precision, up to {alike} variants agree in every box."
+    for id, each in spreads.items():
+        if each.commonest * 2 > total:
+            yield f"{each.commonest} of {total} have the same key for {id}."

@@ -1,0 +1,54 @@
+"""An edit of a quiz's exercise may change the keys, but not what students were given."""
+
+from collections.abc import Collection, Iterator
+
+from grader.problems import InputError, Place, Problem, did_you_mean
+from grader.quiz.record import Quiz
+
+
+def check_edits(quiz: Quiz) -> None:
+    place = Place(str(quiz.exercise.path))
+    if found := [*_boxes(quiz, place), *_numbers(quiz, place), *_columns(quiz, place)]:
+        raise InputError(*found)
+
+
+def _boxes(quiz: Quiz, place: Place) -> Iterator[Problem]:
+    answers = quiz.exercise.answers
+    removed = _missing(quiz.boxes, answers, "`void: true` takes it out of the total")
+    for id, remedy in removed.items():
+        yield Problem(place, f"Students had a box `{id}`, which the exercise now lacks.", remedy)
+    for id in () if removed else (id for id in answers if id not in quiz.boxes):
+        what = f"Students had no box `{id}`."
+        yield Problem(answers[id].place, what, "Remove it, or make a new quiz.")
+
+
+def _numbers(quiz: Quiz, place: Place) -> Iterator[Problem]:
+    """Under a new name, the written numbers would stand in for each student's own."""
+    written = quiz.exercise.written
+    issued = dict.fromkeys(
+        name for each in quiz.variants for name in (*each.numbers.given, *each.numbers.table)
+    )
+    hint = "to change a key, edit the answer's `is`"
+    for name, remedy in _missing(issued, {**written.given, **written.table}, hint).items():
+        what = f"Students were issued numbers as `{name}`, which the exercise no longer lists."
+        yield Problem(place, what, remedy)
+
+
+def _columns(quiz: Quiz, place: Place) -> Iterator[Problem]:
+    issued = quiz.variants[0].numbers.table
+    rows = {len(cells) for cells in issued.values()}
+    for name, cells in quiz.exercise.written.table.items() if issued else ():
+        fits = type(issued[name]) is type(cells) if name in issued else rows == {len(cells)}
+        if not fits:
+            what = f"The column `{name}` does not fit the table that students had."
+            yield Problem(place, what, "Undo that change, or make a new quiz.")
+
+
+def _missing(issued: Collection[str], now: Collection[str], hint: str) -> dict[str, str]:
+    """The names that are gone, each with its remedy."""
+    added = [name for name in now if name not in issued]
+    guesses = {name: did_you_mean(name, added) for name in issued if name not in now}
+    return {
+        name: f"{guess.replace('Did you mean', 'Was it renamed')} Put it back; {hint}.".strip()
+        for name, guess in guesses.items()
+    }

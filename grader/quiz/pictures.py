@@ -1,0 +1,28 @@
+"""The pictures that a quiz keeps its own copy of."""
+
+from pathlib import Path
+
+from grader.exercise.texts import Texts, all_texts
+from grader.exercise.version import Version
+from grader.problems import Problems, refusal
+from grader.prose.markdown import to_html
+from grader.prose.pictures import Picture
+
+
+def pictures_shown(version: Version) -> dict[Path, bytes]:
+    """By their paths within the exercise's folder. A name may depend on the variant's numbers."""
+    found: dict[Path, bytes] = {}
+
+    def keep(picture: Picture) -> str:
+        if ".." in Path(picture.name).parts:
+            what = f"A quiz cannot keep the picture `{picture.name}` under that name."
+            raise refusal(what, "Write its path without `..`.")
+        found[Path(picture.name)] = picture.content
+        return ""
+
+    problems = Problems()
+    for text in (each for each in all_texts(version.exercise) if "![" in each.source):
+        with problems.at(text.place):
+            to_html(Texts(version).markdown(text), version.exercise.path.parent, picture=keep)
+    problems.raise_any()
+    return found
