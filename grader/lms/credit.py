@@ -100,9 +100,12 @@ class Scheme:
         goals, footing = self.exercise.twins[self.answer.quantity], self.exercise.footing
         return tuple(plan for goal in goals for plan in plans(goal, _NOTHING_WRITTEN, footing))
 
-    def credits(self, version: Version, *, mistakes: bool) -> list[Credit]:
-        """Full marks first, and no text twice. With `mistakes`, also those that earn nothing."""
-        found = sorted(_Box(self, version).credits(mistakes), key=_is_short_of_full)
+    def credits(self, version: Version, *, mistakes: bool, coarse: bool = True) -> list[Credit]:
+        """Full marks first, and no text twice. With `mistakes`, also those that earn nothing.
+
+        Roundings that are too `coarse` are the slowest to judge, and Canvas has no use for them.
+        """
+        found = sorted(_Box(self, version).credits(mistakes, coarse), key=_is_short_of_full)
         if not found or found[0].share != ONE:
             what = f"No answer that can be typed gets full marks in `{self.answer.id}`."
             raise refusal(what, "Allow rounding, or drop `form: number`.", self.answer.place)
@@ -138,9 +141,9 @@ class _Box:
     def _other_than_key(self, values: Iterable[Value | None]) -> list[Value]:
         return [each for each in dict.fromkeys(values) if each is not None and each != self.key]
 
-    def credits(self, mistakes: bool) -> Iterator[Credit]:
+    def credits(self, mistakes: bool, coarse: bool) -> Iterator[Credit]:
         of_key = self._forms(self.key, True)
-        for form in of_key:
+        for form in (form for form in of_key if coarse or form.closeness is Closeness.MATCH):
             if self.scheme.is_plain and (form.is_exact or self._is_clear(form)):
                 yield Credit(form.texts, ONE if form.closeness is Closeness.MATCH else HALF)
             else:
@@ -153,7 +156,7 @@ class _Box:
         earning = [self.key, *self._earning]
         for suspect, value in islice(self._mistaken(), MOST_NAMED if mistakes else 0):
             for form in likeliest(value, self.answer.precision, self.scheme.habits):
-                if self._is_far_from(earning, form):
+                if self._nearest(earning, form) is Closeness.MISS:
                     yield Credit(form.texts, ZERO, suspect)
 
     def _mistaken(self) -> Iterator[tuple[Suspect, Value]]:
@@ -174,7 +177,8 @@ class _Box:
         """Whether a rounding of the key can be taken for nothing else."""
         if form.closeness is Closeness.MATCH and not is_exact(self.key):
             return False  # here the marker is the quicker
-        if form.closeness is not Closeness.MATCH and not self._is_far_from(self._earning, form):
+        is_coarse = form.closeness is not Closeness.MATCH
+        if is_coarse and self._nearest(self._earning, form) is Closeness.MATCH:
             return False
         gap = distance(form.value, _as_fraction(self.key))
         if isinstance(typed := form.value, Rational) and isinstance(gap, Rational):
@@ -183,16 +187,16 @@ class _Box:
             return not any(low <= each <= high for each in numbers)
         return all(distance(form.value, each) > gap for each in self._mistaken_values)
 
-    def _is_far_from(self, targets: list[Value], form: Form) -> bool:
-        """In each of its readings: with a decimal comma, 1,250 may also be 1250."""
+    def _nearest(self, targets: list[Value], form: Form) -> Closeness:
+        """In any of its readings: with a decimal comma, 1,250 may also be 1250."""
         readings = [form.value]
         if isinstance(form.value, Rational) and self.scheme.habits.mark == ",":
             readings += [form.value * 1000] * any(map(_TWO_READINGS.fullmatch, form.texts))
-        precision = self.answer.precision
+        precision, nearest = self.answer.precision, Closeness.MISS
         for typed, target in product(readings, targets):
-            if closeness(typed, target, precision, unfriendly=target is not self.key):
-                return False
-        return True
+            if close := closeness(typed, target, precision, unfriendly=target is not self.key):
+                nearest = max(nearest, close)
+        return nearest
 
     def _marked(self, texts: tuple[str, ...]) -> Iterator[Credit]:
         id = self.answer.id

@@ -327,8 +327,10 @@ def test_canvas_keeps_the_excused_and_needs_no_row_of_points(results, tmp_path, 
         ["Sample, B", "101", "000102", "b", "A", "7.00"],
     ]
     save(tmp_path / "export.csv", rows)
-    assert written(results, "--into", "export.csv") == [*rows[:2], [*rows[2][:5], "7"]]
-    said = run(results, "--into", "export.csv")
+    assert "--out-of" in run(results, "--into", "export.csv", code=2)
+    arguments = "--into", "export.csv", "--out-of", "8"
+    assert written(results, *arguments) == [*rows[:2], [*rows[2][:5], "7"]]
+    said = run(results, *arguments)
     assert "Excused, and left as they are: 000101" in said
     assert "replaced" not in said
 

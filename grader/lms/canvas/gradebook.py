@@ -55,4 +55,4 @@ def sheet_of(table: Table) -> Sheet | None:
         if (found := _ASSIGNMENT.fullmatch(header))
     ]
     rows = [row for row in table.rows if not points or row.line > points.line]
-    return Sheet("canvas", rows, columns, [STEP], excused=EXCUSED)
+    return Sheet("canvas", rows, columns, [STEP], excused=EXCUSED, states_maximum=True)

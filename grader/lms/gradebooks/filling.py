@@ -71,6 +71,9 @@ def fill_in(path: Path, item: Item, choices: Choices) -> Filled:
     sheet = next(filter(None, (sheet_of(table) for sheet_of in SHEETS)), None) or _any_sheet(table)
     rows = rows_of(table, sheet.rows, item.grades, sheet.system, choices.id_column)
     column = _grade_column(table, sheet, item, choices.item)
+    if sheet.states_maximum and not (column.maximum or choices.out_of):
+        what = f"This sheet does not say what `{column.name}` is out of."
+        raise refusal(what, "Give that with `--out-of`.", table.place())
     maximum = _maximum(table, column, item, choices.out_of)
     feedback = sheet.feedback
     if choices.feedback_column:

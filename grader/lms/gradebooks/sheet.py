@@ -22,6 +22,7 @@ class Sheet:
 
     A sheet for one assignment `is_single`. `beside_feedback` are cells that go with a comment.
     `excused` stands in place of the mark of a student who is to have none.
+    Where a system always `states_maximum`, one that is missing is asked for and not assumed.
     """
 
     system: str
@@ -34,6 +35,7 @@ class Sheet:
     beside_feedback: Mapping[int, str] = field(default_factory=dict)
     decimal_mark: str | None = None
     excused: str | None = None
+    states_maximum: bool = False
 
 
 def bare(header: str) -> str:

@@ -43,18 +43,20 @@ class Report:
 
     def is_finished(self, row: Row) -> bool:
         """Whatever the status is called, only a finished attempt has a grade and a duration."""
-        column = self.status + _TIMES - 1 if self.grade is None else self.grade
-        return row.cells[column] not in NOTHING
+        return (self._grade(row) or row.cells[self.status + _TIMES - 1]) not in NOTHING
+
+    def _grade(self, row: Row) -> str:
+        return "" if self.grade is None else row.cells[self.grade]
 
     def share(self, row: Row) -> float:
         """Moodle's own grade as a share of the maximum, or 0. It is a clue, and never a mark."""
-        grade = "" if self.grade is None else row.cells[self.grade].replace(",", ".")
+        grade = self._grade(row).replace(",", ".")
         maximum = float(self.max_grade or 0)
         return float(grade) / maximum if maximum and re.fullmatch(r"\d+(\.\d+)?", grade) else 0
 
     def is_earlier_try(self, row: Row) -> bool:
         """Where a question allows several tries, the report can have a row for each."""
-        is_bare = not row.cells[self.status] and not self.is_finished(row)
+        is_bare = not (row.cells[self.status] or self._grade(row))
         return is_bare and self.started(row) not in NOTHING
 
     def is_attempt(self, row: Row) -> bool:

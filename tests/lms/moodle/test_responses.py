@@ -311,6 +311,11 @@ def test_an_empty_response_that_moodle_gave_marks_is_not_blank(read, questions, 
     assert len(read(moodle_report([row])).submissions[0].doubts) == in_doubt
 
 
+def test_an_attempt_whose_grade_the_teacher_cleared_is_finished(read, questions):
+    rows = moodle_report([moodle_attempt("Sam Sample", questions[0], grade="")])
+    assert list(read(rows).submissions[0].typed.values()) == questions[0].keys
+
+
 def test_a_report_of_all_tries_is_refused(read, questions):
     first, last = (moodle_attempt("Sam Sample", questions[0]) for _ in range(2))
     first[3] = first[7] = last[2] = ""
