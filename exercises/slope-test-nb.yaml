@@ -21,9 +21,9 @@ questions:
       conclusion:
         label: Konklusjon
         choose:
-          Avlingen øker med dosen: p < 0.05 and a > 0
-          Avlingen avtar med dosen: p < 0.05 and a < 0
-          Dataene påviser ingen effekt: p >= 0.05
+          - Avlingen øker med dosen
+          - Avlingen avtar med dosen
+          - Dataene påviser ingen effekt
   - text: Finn et 95 % konfidensintervall for stigningstallet.
     answers:
       low: {label: Nedre grense}

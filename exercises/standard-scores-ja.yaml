@@ -23,6 +23,6 @@ questions:
       strongest:
         label: 最もよい種目
         choose:
-          ボウリング: z[1] == max(z)
-          ダーツ: z[2] == max(z)
-          クイズ: z[3] == max(z)
+          - ボウリング
+          - ダーツ
+          - クイズ

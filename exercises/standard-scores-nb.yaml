@@ -24,6 +24,6 @@ questions:
       strongest:
         label: Beste øvelse
         choose:
-          Bowling: z[1] == max(z)
-          Dart: z[2] == max(z)
-          Quiz: z[3] == max(z)
+          - Bowling
+          - Dart
+          - Quiz

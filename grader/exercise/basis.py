@@ -7,11 +7,14 @@ import yaml
 
 from grader.exercise.document import Document, Location, read_document
 from grader.exercise.shipped import find_exercise
-from grader.problems import InputError, Problems, refusal
+from grader.problems import InputError, Place, Problems, refusal
 
 KEY = "based_on"
 
+CHOICES = ("choose", "choose_all")
+
 _SHORT_FOR_IS = ("answers", "mistakes", "table")
+_OPTION_DEPTH = 5  # questions, a position, answers, an id, the option
 
 
 def with_basis(document: Document, path: Path, problems: Problems) -> Document:
@@ -32,7 +35,7 @@ def with_basis(document: Document, path: Path, problems: Problems) -> Document:
     table = basis.tree.get("table")
     if isinstance(table, dict) and "file" in table and source.parent != path.parent:
         table["file"] = (source.parent / str(table["file"])).resolve().as_posix()
-    tree = _merged(basis.tree, document.tree, ())
+    tree = _merged(basis.tree, document.tree, (), document)
     text = yaml.dump(tree, Dumper=_Writer, allow_unicode=True, sort_keys=False, width=10**6)
     # An entry that both have is a block, whose own line is in the basis, or else a replacement.
     places = document.places | {
@@ -44,19 +47,34 @@ def with_basis(document: Document, path: Path, problems: Problems) -> Document:
     return Document(document.file, tree, places, texts, text.encode())
 
 
-def _merged(base: Any, own: Any, location: Location) -> Any:
+def _merged(base: Any, own: Any, location: Location, document: Document) -> Any:
     if location == ("questions",) and isinstance(base, list) and isinstance(own, list):
         pairs = enumerate(zip(base, own, strict=False))
-        shared = [_merged(theirs, ours, (*location, at)) for at, (theirs, ours) in pairs]
+        shared = [_merged(theirs, ours, (*location, at), document) for at, (theirs, ours) in pairs]
         return [*shared, *base[len(own) :], *own[len(base) :]]
-    if not isinstance(own, dict):
+    is_choice = len(location) == _OPTION_DEPTH and location[-1] in CHOICES
+    if is_choice and isinstance(base, dict) and isinstance(own, list):
+        return _reworded(base, own, document.place(*location))
+    if not isinstance(own, dict) or is_choice:
         return own
     if not isinstance(base, dict) and location[-2:-1] and location[-2] in _SHORT_FOR_IS:
         base = {"values" if isinstance(base, list) else "is": base}
-    if not isinstance(base, dict) or location[-1:] in (("choose",), ("choose_all",)):
+    if not isinstance(base, dict):
         return own
-    merged = {key: _merged(base.get(key), own[key], (*location, key)) for key in own if key in base}
+    merged = {
+        key: _merged(base.get(key), own[key], (*location, key), document)
+        for key in own
+        if key in base
+    }
     return {**base, **own, **merged}
+
+
+def _reworded(conditions: dict[str, Any], options: list[Any], place: Place) -> dict[str, Any]:
+    words = {option: None for option in options if isinstance(option, str)}
+    if not len(conditions) == len(options) == len(words):
+        what = f"This choice needs {len(conditions)} different options, as in its basis."
+        raise refusal(what, "List their words in the same order. Quote any with a colon.", place)
+    return dict(zip(words, conditions.values(), strict=True))
 
 
 class _Writer(yaml.BaseDumper):

@@ -9,7 +9,7 @@ from typing import Any
 
 from pydantic.json_schema import GenerateJsonSchema
 
-from grader.exercise.basis import KEY
+from grader.exercise.basis import CHOICES, KEY
 from grader.exercise.schema import ExerciseBlock
 from grader.messages import languages
 
@@ -66,6 +66,8 @@ def json_schema() -> dict[str, Any]:
     # A file that is based on another gives only what it changes.
     for block in (root, *blocks.values()):
         block.pop("required", None)
+    for key in CHOICES:
+        blocks["AnswerBlock"]["properties"][key]["type"] = ["object", "array"]
     whole = {
         "questions": {"items": {"required": ["answers"]}},
         "study": {"required": ["response", "predictors", "models"]},

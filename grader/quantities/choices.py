@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Any
 
 from grader.notation.writing import name_latex, text_latex
-from grader.quantities.arithmetic import Term
+from grader.quantities.arithmetic import Constant, Term
 from grader.quantities.graph import Quantity, Shape
 from grader.quantities.steps import Block, Chain, Step, Words
 from grader.quantities.typesetting import Typeset, Writer
@@ -58,7 +58,10 @@ class Choice(Selecting):
         filled = replace(writer, substituting=True)
         blocks: list[Block] = []
         for option, condition in zip(self.options, self.conditions, strict=True):
-            holds = "step.choice.holds" if writer.value(condition) else "step.choice.fails"
-            blocks.append(Words(holds, {"option": text_latex(option)}))
+            holds, named = writer.value(condition), {"option": text_latex(option)}
+            if isinstance(condition, Constant):  # the author says so; there is nothing to work out
+                blocks.append(Words("step.choice.true" if holds else "step.choice.false", named))
+                continue
+            blocks.append(Words("step.choice.holds" if holds else "step.choice.fails", named))
             blocks.append(Chain((writer(condition), rf"\iff {filled(condition)}")))
         yield Step(Words("step.choice"), tuple(blocks))

@@ -1,6 +1,7 @@
 import pytest
 from click.testing import CliRunner
 
+import grader
 from grader.cli import main
 from grader.exercise.keys import keys_as_json
 from grader.exercise.library import library
@@ -8,6 +9,7 @@ from grader.exercise.loading import load_exercise
 from grader.exercise.texts import all_texts
 from grader.exercise.version import Version
 from grader.jobs.check import check_exercise
+from grader.problems import InputError
 from grader.quiz.drawing import Drawer
 
 NAMES = [entry.name for entry in library()]
@@ -47,3 +49,21 @@ def test_a_translation_has_the_same_keys_and_its_own_words(name, language):
             assert own_keys[id] == keys[id]
     sentences = {text.source for text in all_texts(original) if text.source.strip().endswith(".")}
     assert not sentences & {text.source for text in all_texts(translated)}
+
+
+def test_a_translation_repeats_no_condition_of_a_choice(tmp_path):
+    def reworded(options):
+        text = "based_on: slope-test\nquestions:\n- {}\n- answers:\n    conclusion:\n"
+        text += f"      choose: {options}"
+        (tmp_path / "e.yaml").write_text(text, encoding="utf-8")
+        return load_exercise(tmp_path / "e.yaml")
+
+    assert keys_as_json(Version(reworded("[opp, ned, uvisst]")))["conclusion"]["value"] == "opp"
+    for options in ("[opp, ned]", "[opp, opp, ned]", "[opp, ned, {a: b}]"):
+        with pytest.raises(InputError, match=r"e.yaml:6: This choice needs 3 different options"):
+            reworded(options)
+
+
+def test_an_option_that_is_always_false_needs_no_working():
+    solution = str(grader.load("scatter-plot").solve())
+    assert "The plot proves that training changes the time: false.\n" in solution
