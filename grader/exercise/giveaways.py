@@ -48,7 +48,7 @@ def giveaways(version: Version) -> Iterator[Problem]:
                 )
             if is_given and not answer.void and (answer.column or answer.id) not in told:
                 told.add(answer.column or answer.id)
-                what = f"This text gives away the key of `{answer.id}`, {brief(key)}."
+                what = f"This text gives away the key of `{answer.id}`, {brief(key, decimal=True)}."
                 yield Problem(text.place, what, "Reword it, or move it to `solution`.")
 
 

@@ -8,7 +8,7 @@ from grader.exercise.keys import keys_as_json
 from grader.exercise.loading import load_exercise
 from grader.exercise.texts import Texts
 from grader.exercise.version import Version, defined_value
-from grader.jobs.check_mistakes import blind_spots, hidden_in_variants
+from grader.jobs.check_mistakes import blind_spots, hidden_in_variants, too_rough
 from grader.jobs.check_typing import check_keys
 from grader.jobs.check_variants import Survey, digit_counts, sample_size, survey
 from grader.problems import Place, Problem, Problems, refusal
@@ -48,7 +48,7 @@ def check_exercise(source: str | Path, data: Path | None = None) -> Checked:
     drawn = found.sample if found else []
     tried = [written, *drawn[:TYPED_BACK]]
     _solve(tried)
-    warnings = _in_order([*blind_spots(written), *giveaways(written)])
+    warnings = _in_order([*blind_spots(written), *too_rough(written), *giveaways(written)])
     title = Texts(written).plain_title()
     return Checked(title, len(exercise.answers), len(tried), digit_counts(drawn), warnings, found)
 
@@ -59,7 +59,7 @@ def _check_quiz(quiz: Quiz) -> Checked:
     versions = [quiz.version(variant.code) for variant in variants]
     _solve(versions)
     drawn = [version for version in versions if version.numbers != exercise.written]
-    warnings = [*giveaways(versions[0]), *hidden_in_variants(drawn)]
+    warnings = [*giveaways(versions[0]), *too_rough(versions[0]), *hidden_in_variants(drawn)]
     if len(drawn) < len(versions):
         warnings += blind_spots(Version(exercise))
     changed = {

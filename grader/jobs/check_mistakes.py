@@ -14,6 +14,7 @@ from grader.notation.writing import brief
 from grader.problems import Problem
 from grader.quantities.graph import Evaluation
 from grader.quiz.rules import EQUAL, generic_variant, nearness
+from grader.stats.numbers import Number
 from grader.stats.rationals import ONE, ZERO
 from grader.stats.values import Value, is_exact
 
@@ -22,26 +23,54 @@ MOST_NAMED = 4
 
 def blind_spots(written: Version) -> Iterator[Problem]:
     """Only coincidences count: what holds on any table is nothing that an author can mend."""
+    yield from _behind_keys(written)
+    yield from _behind_each_other(written)
+
+
+def too_rough(version: Version) -> Iterator[Problem]:
+    """A tolerance or a rounding that takes in 0 lets every mistake of size through."""
+    told: set[str] = set()
+    for answer in _marked(version):
+        key, id = version.key(answer.id), answer.column or answer.id
+        is_open = isinstance(key, Number) and key != ZERO and id not in told
+        if is_open and closeness(ZERO, key, answer.precision) is Closeness.MATCH:
+            told.add(id)
+            shown = brief(key, decimal=True)
+            what = f"`{answer.id}` is asked so roughly that 0 earns full marks for {shown}."
+            yield Problem(answer.place, what, "Ask for more digits, or use `figures`.")
+
+
+def _behind_keys(written: Version) -> Iterator[Problem]:
+    """Mistakes that are hidden on the same answers have one cause, and get one warning."""
     exercise = written.exercise
     hidden: defaultdict[str, dict[Answer, Suspect]] = defaultdict(dict)
     for answer, suspect in _hidden(written, exercise.generic):
         hidden[suspect.id].setdefault(answer, suspect)
+    together: defaultdict[tuple[tuple[Answer, ...], str], list[str]] = defaultdict(list)
     for id, found in hidden.items():
-        answer, suspect = next(iter(found.items()))
-        remedy = "Change a number."
-        if exercise.variation.varies:
-            is_kept = nearness(suspect, answer, generic_variant(exercise)) == EQUAL
-            remedy = "So may every variant: vary more." if is_kept else "Variants avoid this."
-            remedy += "" if is_kept else " If students get these numbers, change one."
-        ids = _listed([f"`{each.id}`" for each in found])
-        what = f"The written numbers hide the mistake `{id}`: it earns credit on {ids}."
-        yield Problem(answer.place, what, remedy)
+        together[tuple(found), _remedy(written, *next(iter(found.items())))].append(id)
+    for (answers, remedy), ids in together.items():
+        noun, verb = ("mistake", "it earns") if len(ids) == 1 else ("mistakes", "they earn")
+        named, where = _quoted(ids), _quoted([answer.id for answer in answers])
+        what = f"The written numbers hide the {noun} {named}: {verb} credit on {where}."
+        yield Problem(answers[0].place, what, remedy)
+
+
+def _remedy(written: Version, answer: Answer, suspect: Suspect) -> str:
+    if not written.exercise.variation.varies:
+        return "Change a number."
+    if nearness(suspect, answer, generic_variant(written.exercise)) == EQUAL:
+        return "So may every variant: vary more."
+    return "Variants avoid this. If students get these numbers, change one."
+
+
+def _behind_each_other(written: Version) -> Iterator[Problem]:
     told: set[frozenset[str]] = set()
     for answer in _marked(written):
         for value, ids_alike in _alike(written, answer).items():
             if (group := frozenset(ids_alike)) not in told:
                 told.add(group)
-                named = _listed([f"`{id}`" for id in sorted(group)])
+                named = _quoted(sorted(group))
                 what = f"The mistakes {named} give the same value on `{answer.id}`, {brief(value)}."
                 yield Problem(answer.place, what, "Feedback names each; change a number to tell.")
 
@@ -115,6 +144,10 @@ def _alike(version: Version, answer: Answer) -> dict[Value, set[str]]:
             if closeness(one, other, answer.precision) is not Closeness.MATCH:
                 alike[values[first]] |= {first.id, second.id}
     return alike
+
+
+def _quoted(ids: list[str]) -> str:
+    return _listed([f"`{id}`" for id in ids])
 
 
 def _listed(names: list[str]) -> str:

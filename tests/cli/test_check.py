@@ -107,3 +107,17 @@ def test_a_quiz_is_checked_on_what_was_issued(tmp_path):
     assert "the keys of sum_x." in run("check", quiz).output
     run("quiz", "car-price", "-o", tmp_path / "written")
     assert len(warnings(run("check", tmp_path / "written"))) == 2
+
+
+@pytest.mark.parametrize(
+    ("rule", "is_rough"), [("tolerance: 1", True), ("decimals: 1", True), ("figures: 1", False)]
+)
+def test_a_rule_that_gives_full_marks_for_0(check, rule, is_rough):
+    text = f"given: {{v: 3}}\nquestions:\n- answers:\n    k: {{is: v/100, {rule}}}"
+    assert ("0 earns full marks for 0.03" in check(text).output) == is_rough
+
+
+def test_one_coincidence_gets_one_warning(check):
+    text = "given: {v: 2}\nquestions:\n- answers:\n    k: {is: v*v, mistakes: {m: 2*v, p: v + 2}}"
+    (warning,) = warnings(check(text))
+    assert "the mistakes `m` and `p`: they earn credit on `k`" in warning
