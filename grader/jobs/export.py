@@ -11,6 +11,7 @@ from grader.lms.exports import FORMATS as LMS_FORMATS
 from grader.lms.exports import LmsFormat
 from grader.problems import Place, Problems, did_you_mean, refusal
 from grader.quiz.data_files import handout_csv
+from grader.quiz.edits import ignored_edits
 from grader.quiz.folder import RECORD, open_quiz
 from grader.quiz.record import Quiz, Variant
 from grader.render.markers_key import key_page
@@ -76,7 +77,7 @@ def export_quiz(
     _check_output(output, to)
     with whole_file(output) as draft:
         notes = form.write(Order(quiz, variants, output, templates, paper, progress), draft)
-    return Exported(output, variants, notes)
+    return Exported(output, variants, [*map(str, ignored_edits(quiz, quiz.written)), *notes])
 
 
 def _chosen(quiz: Quiz, only: Sequence[str]) -> list[Variant]:

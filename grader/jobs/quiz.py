@@ -17,6 +17,7 @@ from grader.problems import Place, refusal
 from grader.quiz.codes import new_codes
 from grader.quiz.data_files import checksum, issued_csv
 from grader.quiz.drawing import Drawer, Tally
+from grader.quiz.edits import fingerprints
 from grader.quiz.folder import EXERCISE, RECORD, open_quiz, write_record
 from grader.quiz.pictures import pictures_shown
 from grader.quiz.record import MAX_VARIANTS, Quiz, Student, Variant
@@ -50,7 +51,8 @@ def make_quiz(
     _check_free(output)
     copied = f"source/table{exercise.data_file.suffix}" if exercise.data_file else None
     seed = secrets.token_hex(12) if seed is None else str(seed)
-    quiz = Quiz(output, exercise, seed, tuple(exercise.answers), (), copied)
+    written = fingerprints(exercise.written)
+    quiz = Quiz(output, exercise, seed, tuple(exercise.answers), (), copied, written=written)
     _check_count(quiz, count, roster)
     with whole_folder(output) as draft:
         _put(draft / EXERCISE, exercise.source)

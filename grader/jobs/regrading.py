@@ -1,13 +1,10 @@
 """A quiz's exercise as it stands now, set against what was issued."""
 
-import json
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from hashlib import sha256
 from math import isclose
 from typing import Any
 
-from grader.exercise.model import Numbers
 from grader.exercise.version import defined_value
 from grader.jobs.progress import Progress
 from grader.marking.boxes import boxes
@@ -15,9 +12,9 @@ from grader.marking.precision import distance
 from grader.notation.reading import read
 from grader.notation.readings import Box, Unreadable
 from grader.notation.writing import brief, exact_text
-from grader.problems import Place, Problem, Problems
-from grader.quiz.data_files import exact_cell
-from grader.quiz.folder import EXERCISE, variant_json
+from grader.problems import Problem, Problems
+from grader.quiz import edits
+from grader.quiz.folder import variant_json
 from grader.quiz.record import Quiz
 from grader.results.keys import QuizKeys, near
 from grader.results.record import QuizStamp
@@ -25,7 +22,6 @@ from grader.stats.numbers import Number
 from grader.stats.values import Value, Vector
 
 SAME_WITHIN = 1e-9  # for a key that has no exact form
-SAMPLE = 20  # variants, enough to see which numbers differ between them
 
 
 @dataclass(frozen=True)
@@ -92,32 +88,11 @@ def _is_as_issued(key: Value, issued: Mapping[str, Any], box: Box) -> bool:
 def stamp_of(quiz: Quiz, earlier: QuizStamp | None) -> QuizStamp:
     """The first variant tells a quiz from any other, and stays when late students are added."""
     first = variant_json(quiz.variants[0]) | {"student": None}
-    written = earlier.written if earlier else _fingerprints(quiz.exercise.written)
-    return QuizStamp(_fingerprint([quiz.seed, first]), bool(quiz.by_student), written)
+    written = quiz.written or (
+        earlier.written if earlier else edits.fingerprints(quiz.exercise.written)
+    )
+    return QuizStamp(edits.fingerprint([quiz.seed, first]), bool(quiz.by_student), dict(written))
 
 
 def ignored_edits(quiz: Quiz, stamp: QuizStamp) -> Iterator[Problem]:
-    """Where all had the same numbers, those were the written ones; of the rest, the stamp knows."""
-    first, written = quiz.variants[0], _fingerprints(quiz.exercise.written)
-    issued = _fingerprints(quiz.version(first.code).numbers)
-    others = [_fingerprints(quiz.version(each.code).numbers) for each in quiz.variants[1:SAMPLE]]
-    varied = {each.datum.name for each in quiz.exercise.variation.ranges}
-    for name, now in written.items():
-        was_drawn = any(other[name] != issued[name] for other in others)
-        was_drawn |= bool(others or quiz.by_student) and name in varied
-        if now != (stamp.written.get(name, now) if was_drawn else issued[name]):
-            what = f"`{name}` is not as it was issued. That is ignored: students' numbers stand."
-            remedy = "To change a key, edit the answer's `is`, or give it `accept` or `void`."
-            yield Problem(Place(str(quiz.path / EXERCISE)), what, remedy)
-
-
-def _fingerprints(numbers: Numbers) -> dict[str, str]:
-    given = {name: [value] for name, value in numbers.given.items()}
-    return {
-        name: _fingerprint(list(map(exact_cell, cells)))
-        for name, cells in {**given, **numbers.table}.items()
-    }
-
-
-def _fingerprint(tree: object) -> str:
-    return sha256(json.dumps(tree, sort_keys=True).encode()).hexdigest()[:16]
+    return edits.ignored_edits(quiz, stamp.written)

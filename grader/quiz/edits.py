@@ -1,8 +1,12 @@
 """An edit of a quiz's exercise may change the keys, but not what students were given."""
 
-from collections.abc import Collection, Iterator
+import json
+from collections.abc import Collection, Iterator, Mapping
+from hashlib import sha256
 
+from grader.exercise.model import Numbers
 from grader.problems import InputError, Place, Problem, did_you_mean
+from grader.quiz.data_files import exact_cell
 from grader.quiz.record import Quiz
 
 
@@ -10,6 +14,27 @@ def check_edits(quiz: Quiz) -> None:
     place = Place(str(quiz.exercise.path))
     if found := [*_boxes(quiz, place), *_numbers(quiz, place), *_columns(quiz, place)]:
         raise InputError(*found)
+
+
+def ignored_edits(quiz: Quiz, written: Mapping[str, str]) -> Iterator[Problem]:
+    """Numbers in the exercise that no longer have their `written` fingerprints."""
+    for name, now in fingerprints(quiz.exercise.written).items():
+        if now != written.get(name, now):
+            what = f"`{name}` is not as it was issued. That is ignored: students' numbers stand."
+            remedy = "To change a key, edit the answer's `is`, or give it `accept` or `void`."
+            yield Problem(Place(str(quiz.exercise.path)), what, remedy)
+
+
+def fingerprints(numbers: Numbers) -> dict[str, str]:
+    given = {name: [value] for name, value in numbers.given.items()}
+    return {
+        name: fingerprint(list(map(exact_cell, cells)))
+        for name, cells in {**given, **numbers.table}.items()
+    }
+
+
+def fingerprint(tree: object) -> str:
+    return sha256(json.dumps(tree, sort_keys=True).encode()).hexdigest()[:16]
 
 
 def _boxes(quiz: Quiz, place: Place) -> Iterator[Problem]:

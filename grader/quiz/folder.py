@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -57,6 +57,7 @@ class _StoredQuiz:
     checksums: dict[str, str]
     variants: Annotated[list[_StoredVariant], Field(min_length=1)]
     seal: str
+    written: dict[str, str] = field(default_factory=dict)
 
 
 def is_quiz(path: str | Path) -> bool:
@@ -81,7 +82,14 @@ def open_quiz(path: Path) -> Quiz:
         what = "This file is damaged, at text_columns."
         raise refusal(what, RESTORE, Place(str(path / RECORD))) from error
     quiz = Quiz(
-        path, exercise, stored.seed, stored.boxes, variants, stored.source, stored.checksums
+        path,
+        exercise,
+        stored.seed,
+        stored.boxes,
+        variants,
+        stored.source,
+        stored.checksums,
+        stored.written,
     )
     check_edits(quiz)
     return quiz
@@ -151,6 +159,7 @@ def write_record(quiz: Quiz, folder: Path) -> None:
         "text_columns": [name for name, cells in table.items() if not isinstance(cells, Column)],
         "source": quiz.source,
         "checksums": quiz.checksums,
+        "written": quiz.written,
     }
     variants = [
         variant_json(each) | {"identities": each.student.identities if each.student else {}}

@@ -44,6 +44,7 @@ class Quiz:
     """`boxes` are the answer ids in the order in which students saw them.
 
     `source` is the quiz's copy of the exercise's data file, and `checksums` guard its data files.
+    `written` has fingerprints of the exercise's own numbers when the quiz was made.
     """
 
     path: Path
@@ -53,6 +54,7 @@ class Quiz:
     variants: tuple[Variant, ...]
     source: str | None = None
     checksums: Mapping[str, str] = field(default_factory=dict)
+    written: Mapping[str, str] = field(default_factory=dict)
 
     @cached_property
     def by_code(self) -> dict[str, Variant]:

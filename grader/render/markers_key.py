@@ -5,11 +5,16 @@ from pathlib import Path
 
 from grader.exercise.model import Answer
 from grader.exercise.version import Version
+from grader.notation.writing import fixed
 from grader.quiz.record import Quiz, Variant
 from grader.render.paper_page import paper_page
 from grader.render.question_sheet import default_precision, unit_of
 from grader.render.typesetter import typesetter
 from grader.render.version_parts import VersionParts
+from grader.stats.numbers import Number, as_rational
+from grader.stats.rationals import magnitude
+
+SPARE_PLACES = 2  # past the first digit of a tolerance
 
 
 def key_page(
@@ -60,7 +65,29 @@ def _key(answer: Answer, parts: VersionParts) -> dict[str, object]:
     return {
         "label": parts.labels[answer.id],
         "value": parts.keys[answer.id],
+        "as_asked": _as_asked(answer, parts),
         "accepted": [
             parts.value(parts.with_decimal(each)) for each in accepted if each is not None
         ],
     }
+
+
+def _as_asked(answer: Answer, parts: VersionParts) -> str:
+    """The key's own decimal may have fewer digits than the marker has to check."""
+    key, rule, amount = parts.version.key(answer.id), answer.precision.rule, answer.precision.amount
+    if not isinstance(key, Number) or not key or amount is None:
+        return ""
+    messages, size = parts.setter.catalogue, abs(as_rational(key))
+
+    def written(number: Number, places: int) -> str:
+        return fixed(number, places, messages.decimal_mark).replace("-", "−")
+
+    if rule in ("decimals", "figures"):
+        places = int(amount.numerator) - (1 + magnitude(size) if rule == "figures" else 0)
+        return messages.say("paper.rounded", value=written(key, places))
+    if not (slack := amount * size if rule == "relative" else amount):
+        return ""
+    places = SPARE_PLACES - magnitude(slack)
+    return messages.say(
+        "paper.between", low=written(key - slack, places), high=written(key + slack, places)
+    )

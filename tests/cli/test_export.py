@@ -174,6 +174,30 @@ def test_the_key_is_in_the_order_of_the_codes_and_follows_an_edit(tmp_path):
     assert found == sorted(expected.items())
 
 
+@pytest.mark.parametrize(
+    ("answer", "shown"),
+    [
+        ("is: 123456789/7, decimals: 2", "rounded: 17636684.14<"),
+        ("is: -sqrt(2), decimals: 8", "rounded: −1.41421356<"),
+        ("is: log(3)/100, figures: 9", "rounded: 0.0109861229<"),
+        ("is: 2/3, tolerance: 0.01", "from 0.6567 to 0.6767<"),
+        ("is: -250, tolerance: 2%", "from −255.00 to −245.00<"),
+    ],
+)
+def test_the_key_has_every_digit_that_a_marker_must_check(tmp_path, answer, shown):
+    quiz = quiz_of(tmp_path, f"title: T\nquestions: [{{answers: {{m: {{{answer}}}}}}}]")
+    run("export", quiz.path, "--to", "key", "-o", tmp_path / "key.html")
+    assert shown in without_font(tmp_path / "key.html")
+
+
+def test_an_edited_number_is_not_printed_and_that_is_said(week3):
+    assert "ignored" not in run("export", "week3", "--to", "html").output
+    before, edited = Path("week3.html").read_bytes(), Path("week3/exercise.yaml")
+    edited.write_text(edited.read_text("utf-8").replace("start: 30", "start: 33"), "utf-8")
+    assert "`start` is not as it was issued" in run("export", "week3", "--to", "html").output
+    assert Path("week3.html").read_bytes() == before
+
+
 def test_boxes_keep_their_issued_order_when_the_exercise_is_reordered(tmp_path):
     one, two = "p: {is: 1, label: Firstbox}", "q: {is: 2, label: Secondbox}"
     quiz = quiz_of(tmp_path, f"title: T\nquestions: [{{answers: {{{one}, {two}}}}}]")

@@ -225,7 +225,7 @@ def test_a_regrade_lists_changed_keys_and_marks():
     assert "s1: 8 -> 7 (forecast)" in printed
 
 
-@pytest.mark.parametrize("how", [(), ("-n", 3)])
+@pytest.mark.parametrize("how", [(), ("-n", 1), ("-n", 3)])
 @pytest.mark.parametrize(
     ("old", "new", "name"), [("weeks: 36", "weeks: 40", "weeks"), ("29, 28]", "29, 27]", "price")]
 )
@@ -236,6 +236,7 @@ def test_an_edited_number_is_ignored_aloud(how, old, new, name):
     edit(old, new)
     assert f"`{name}` is not as it was issued" in grade().stderr
     assert totals() == {"s0": "8"}
+    assert f"`{name}` is not as it was issued" in grade("-o", "fresh").stderr
 
 
 def test_an_edit_that_leaves_a_variant_without_a_key_is_refused():

@@ -58,7 +58,8 @@ def command(
     if is_quiz(exercise):
         if seed is not None or data or (output and output.resolve() != Path(exercise).resolve()):
             raise click.UsageError(
-                "A quiz keeps its own folder, seed and data: give only -n or --roster."
+                f"`{exercise}` is a quiz, and keeps its own folder, seed and data. "
+                "To add variants to it, give only -n or --roster."
             )
         issued = add_to_quiz(Path(exercise), count=count, roster=students, progress=progress)
     elif output is None:
