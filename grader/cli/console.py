@@ -11,6 +11,7 @@ from typing import Any, NoReturn, TypeVar
 import click
 
 from grader.problems import InputError, Place, Problem, system_remedy
+from grader.sheets.file_names import legible
 
 BAD_INPUT = 2
 PATIENCE = 0.5  # seconds; a job that is done sooner shows no bar
@@ -54,7 +55,7 @@ def _refuse(problems: Iterable[Problem]) -> NoReturn:
 
 def say(text: str = "", err: bool = False) -> None:
     """Print text that may hold a student's: nothing in it can steer the terminal."""
-    click.echo(CONTROL_CHARACTER.sub(lambda char: ascii(char[0])[1:-1], text), err=err)
+    click.echo(CONTROL_CHARACTER.sub(lambda char: ascii(char[0])[1:-1], legible(text)), err=err)
 
 
 def progress(items: Iterable[Item], count: int, label: str) -> Iterator[Item]:

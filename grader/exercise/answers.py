@@ -56,7 +56,7 @@ class QuestionBuilder:
                     self.scope.bind(id, None)
             text = Text(block.text, self.document.text_place("questions", at, "text"))
             questions.append(Question(text, tuple(answers)))
-        _check_count(len(seen))
+        _check_count(sum(len(question.answers) for question in questions))
         return tuple(questions)
 
     def _by_row(self, whole: Answer, seen: dict[str, str]) -> Iterator[Answer]:

@@ -26,6 +26,7 @@ from grader.quantities.arithmetic import Term
 from grader.quantities.graph import Evaluation, Shape
 from grader.quantities.names import ROWS, Datum, Named
 from grader.quantities.studies.models import StudyPlan
+from grader.sheets.file_names import legible
 from grader.stats.rationals import Rational
 
 MAX_NAMES = 500  # under `given` and `table` together
@@ -76,7 +77,7 @@ class _Builder:
         exercise = Exercise(
             path=self.path,
             source=document.source,
-            title=Text(block.title or self.path.stem, document.text_place("title")),
+            title=Text(block.title or legible(self.path.stem), document.text_place("title")),
             text=Text(block.text, document.text_place("text")),
             solution=Text(block.solution, document.text_place("solution")),
             language=block.language,

@@ -7,6 +7,7 @@ decimal, which suits a table of measurements or an answer that was typed that wa
 import re
 from dataclasses import dataclass
 
+from grader.notation.exponentials import as_power, reads_back
 from grader.stats.numbers import Approximation, Number, Surd, as_rational
 from grader.stats.polynomials import CONSTANT, Atom, Monomial, Polynomial
 from grader.stats.rationals import (
@@ -44,6 +45,8 @@ def plain(value: Value, mark: str = ".", *, decimal: bool = False) -> str:
 def exact_text(value: Value) -> str | None:
     numbers = parts(value).values()
     writable = all(_size(number) <= _MAX_WRITTEN_BITS for number in numbers)
+    if isinstance(value, Formula) and not reads_back(value.polynomial):
+        return None
     return plain(value) if writable and is_exact(value) else None
 
 
@@ -180,6 +183,9 @@ class _Plain:
     def atom(self, atom: Atom) -> str:
         if isinstance(atom, str):
             return self.name(atom)
+        if power := as_power(atom):
+            base = self.digits(power[0], decimal_places(power[0], _MAX_PLACES) or 0)
+            return self.bracket(self.raised(base, self.polynomial(power[1])))
         return self.function(atom.function, self.polynomial(atom.argument))
 
     def product(self, size: str | None, above: list[str], below: list[str]) -> str:
@@ -202,6 +208,9 @@ class _Plain:
 
     def power(self, base: str, degree: int) -> str:
         return base if degree == 1 else f"{base}^{degree}"
+
+    def raised(self, base: str, exponent: str) -> str:
+        return f"{base}^{exponent if exponent.isidentifier() else self.bracket(exponent)}"
 
     def bracket(self, text: str) -> str:
         return f"({text})"
@@ -239,6 +248,9 @@ class _Latex(_Plain):
 
     def power(self, base: str, degree: int) -> str:
         return base if degree == 1 else f"{base}^{{{degree}}}"
+
+    def raised(self, base: str, exponent: str) -> str:
+        return f"{base}^{{{exponent}}}"
 
     def bracket(self, text: str) -> str:
         return bracket_latex(text)

@@ -1,4 +1,4 @@
-"""The names that Windows keeps for itself."""
+"""File names that are trouble on some system."""
 
 import re
 
@@ -14,3 +14,12 @@ def is_device(name: str) -> bool:
 def suits_windows(name: str) -> bool:
     """There `week:3.html` is a hidden stream of `week`, and `week.` is `week`."""
     return not is_device(name) and not _FORBIDDEN.search(name)
+
+
+def legible(name: str) -> str:
+    """Bytes that the locale could not decode are read as UTF-8, so that a page can hold them."""
+    return re.sub(
+        "[\udc80-\udcff]+",
+        lambda run: run[0].encode("utf-8", "surrogateescape").decode("utf-8", "replace"),
+        name,
+    )

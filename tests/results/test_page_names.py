@@ -1,4 +1,5 @@
 import re
+import sys
 
 from grader.results.page_names import page_names
 
@@ -19,3 +20,11 @@ def test_names_are_safe_and_differ_in_more_than_case():
     for name in names:
         assert len(name.encode()) <= 255
         assert not re.search(r'[\\/:*?"<>|\s]|^[.-]|^(con|nul)\.', name, re.IGNORECASE)
+
+
+def test_a_name_that_the_locale_cannot_spell_is_replaced(monkeypatch):
+    monkeypatch.setattr(sys, "getfilesystemencoding", lambda: "latin-1")
+    pages = page_names(["Åse", "山田", "田中"])
+    assert pages["Åse"] == "feedback/Åse.html"
+    assert pages["山田"].isascii()
+    assert pages["山田"] != pages["田中"]
