@@ -14,7 +14,13 @@ import pytest
 
 MEMORY = 1500 * 2**20  # on top of what the libraries hold
 SECONDS = 60  # far more than any case needs: it only turns a hang into a failure
-JOBS = ["grade", "quiz", "export", "solve", "gradebook", "new"]
+PRELOADED = [
+    "pytest",
+    "grader.cli",
+    "grader.jobs.gradebook",
+    "grader.jobs.new",
+    "tests.limits.warm",
+]
 
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="it needs Linux's resource limits")
 
@@ -30,7 +36,7 @@ class Ended:
 def capped(command, folder, fault=None):
     """`fault` is called in the new process, just before the command."""
     context = multiprocessing.get_context("forkserver")
-    context.set_forkserver_preload(["pytest", "grader.cli", *(f"grader.jobs.{j}" for j in JOBS)])
+    context.set_forkserver_preload(PRELOADED)
     with tempfile.NamedTemporaryFile("r", encoding="utf-8") as log:
         process = context.Process(target=_run, args=(command, folder, fault, log.name))
         process.start()

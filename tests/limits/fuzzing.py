@@ -3,8 +3,8 @@
 For a longer run than the tests': python -m tests.limits.fuzzing answers FIRST_SEED SECONDS
 """
 
+import json
 import re
-import shutil
 import sys
 import tempfile
 import time
@@ -19,16 +19,13 @@ from grader.exercise.keys import keys_as_json
 from grader.exercise.loading import load_exercise
 from grader.exercise.shipped import find_exercise
 from grader.exercise.version import Version
-from grader.jobs.export import export_quiz
-from grader.jobs.grade import grade_class
-from grader.jobs.quiz import make_quiz
 from grader.marking.paper import mark_paper
 from grader.notation.writing import plain
 from grader.problems import InputError
 from grader.quiz.drawing import Drawer
 from grader.render.feedback import FeedbackPages
 from grader.render.solution import solution_page
-from tests.lms import reports
+from tests.exercises import asking
 
 SHIPPED = find_exercise("car-price").parent
 SMALL = sorted(p.stem for p in SHIPPED.glob("*.yaml") if not re.search("blood|-ja|-nb", p.stem))
@@ -49,6 +46,14 @@ WRITTEN = [
         "cumsum(x) corr(x,y) stderr(a) p_value(a) t_quantile(0.9,n) derivative(loss,a) median(x) "
         "normal_equation(b) round(x,2) signif(a,1) denominator(a) quartile(x,3) ols lasso.selected",
     ),
+]
+LEAVES = ["x", "y", "n", "a", "b", "2", "loss", "residual", "r2", "derivative(loss,a)"]
+FORMS = [
+    *(f"({{}}){sign}({{}})" for sign in [*"+-*/^<", "==", " and "]),
+    *(f"{name}({{}})" for name in ["sqrt", "abs", "log", "exp", "sum", "mean", "median", "max"]),
+    *(f"{name}({{}})" for name in ["sd", "cumsum", "predict", "denominator", "-", "not "]),
+    *(f"{name}({{}},{{}})" for name in ["corr", "round", "signif", "quartile", "t_quantile"]),
+    *["derivative({},a)", "({})[{}]"],
 ]
 CELLS = [*TYPED, "; part 2: ", "part 1: ", "part 999999: ", r"\,", "<td>", "&#0;", "²", "٣", "nan"]
 NONSENSE = [
@@ -128,52 +133,45 @@ def exercises(seed):
             raise
 
 
-@cache
-def _downloads():
-    folder = tempfile.TemporaryDirectory()
-    quiz = make_quiz("car-price", Path(folder.name, "quiz"), count=2, seed=1).quiz.path
-    moodle = reports.moodle_questions(export_quiz(quiz, "moodle", quiz.with_suffix(".xml")).path)
-    canvas = reports.canvas_questions(export_quiz(quiz, "canvas", quiz.with_suffix(".zip")).path)
-    attempts = [reports.moodle_attempt(f"S{n} Sample", moodle[n]) for n in (0, 1)]
-    analysed = [(f"Sample {n}", n + 1, 1, {n: canvas[n].keys}) for n in (0, 1)]
-    sheets = reports.moodle_report(attempts), reports.student_analysis(canvas, analysed)
-    return folder, quiz, sheets
+def _grown(random, depth):
+    """An expression that the grammar accepts, so that it gets as far as the mathematics."""
+    if depth == 0 or random.random() < 0.15:
+        return random.choice([*EXTREMES, *LEAVES * 2])
+    form = random.choice(FORMS)
+    return form.format(*(_grown(random, depth - 1) for _ in range(form.count("{}"))))
 
 
-def lms_cells(seed):
+def expressions(seed):
     random = Random(seed)
-    _, quiz, sheets = _downloads()
-    rows = [list(row) for row in random.choice(sheets)]
-    for _ in range(random.randint(1, 3)):
-        row = random.choice(rows)
-        at = random.choice([random.randrange(len(row)), -2, 8, 10])
-        row[at] = mutated(random, row[at], CELLS)
-    suffix = random.choice([".csv", ".csv", ".html", ".ods"])
-    path = quiz.with_name(f"download{suffix}")
-    (reports.save_from_moodle if suffix == ".html" else reports.save)(path, rows)
-    if random.random() < 0.1:
-        data = path.read_bytes()
-        cut = random.randrange(len(data))
-        path.write_bytes(data[:cut] + random.randbytes(2) + data[cut + random.choice([2, 9999]) :])
-    shutil.rmtree(output := quiz.with_name("results"), ignore_errors=True)
+    expression = _grown(random, random.choice([1, 2, 2, 3]))
     with suppress(InputError):
-        for student in grade_class(quiz, [path], None if seed % 5 else output).marked.students:
-            for mark in student.paper.marks.values():
-                assert mark.reason not in ("failed", "reader_fault"), mark.typed[:80]
-                assert not mark.points or re.search(r"\w", mark.typed), mark.typed[:80]
+        try:
+            version = asking(json.dumps({"q": expression}))
+            solution_page(version)
+            keys = keys_as_json(version)
+            typed = {id: key["exact"] for id, key in keys.items() if key["exact"]}
+            paper = mark_paper(version, typed)
+            FeedbackPages(None, False).body(version, paper, "sample")
+            for id in typed:
+                mark = paper.marks[id]
+                assert mark.verdict == "correct" or mark.reason == "too_large", typed[id][:80]
+        except Exception as error:
+            error.add_note(expression)
+            raise
 
 
-TRIALS = {trial.__name__: trial for trial in (answers, exercises, lms_cells)}
+TRIALS = {trial.__name__: trial for trial in (answers, exercises, expressions)}
 
 if __name__ == "__main__":
     trial, first, seconds = TRIALS[sys.argv[1]], int(sys.argv[2]), float(sys.argv[3])
     end = time.monotonic() + seconds
     for seed in count(first):
-        if (started := time.monotonic()) > end:
+        started = time.process_time()
+        if time.monotonic() > end:
             sys.exit(print(f"{seed - first} trials"))
         try:
             trial(seed)
         except Exception:
             print(f"seed {seed}: {traceback.format_exc(-4)}", flush=True)
-        if (took := time.monotonic() - started) > 5:
+        if (took := time.process_time() - started) > 2:
             print(f"seed {seed} took {took:.0f} s", flush=True)

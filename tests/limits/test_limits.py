@@ -1,0 +1,361 @@
+"""Every line of docs/limits.md: its figure is the code's, and going past it is refused."""
+
+import json
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from pkgutil import resolve_name
+
+import pytest
+
+from tests.limits.capped import on_linux
+from tests.limits.inputs import (
+    Job,
+    chain,
+    exercise,
+    packed,
+    polynomial,
+    sheet,
+    sparse,
+    stray_in_ods,
+    stray_in_xlsx,
+    study,
+)
+
+PAGE = Path(__file__).parents[2] / "docs" / "limits.md"
+UNITS = {"": 1, "kB": 10**3, "MB": 10**6}
+
+
+def stated():
+    limits = {}
+    for subject, rows in re.findall(
+        r"\| (.+) \| At most \|\n.+\n((?:\|.+\n)+)", PAGE.read_text("utf-8")
+    ):
+        for what, figure, unit in re.findall(r"\| (.+) \| (\S+) ?(\w*) \|", rows):
+            limits[subject, what] = float(figure.replace(",", "")) * UNITS[unit]
+    return limits
+
+
+@dataclass(frozen=True)
+class Limit:
+    """`of_size` makes the input. `is_sharp`: one of just the limit's size is tried too."""
+
+    constant: str
+    of_size: object
+    said: str = ""
+    is_sharp: bool = True
+
+    @property
+    def value(self):
+        return resolve_name(f"grader.{self.constant}")
+
+
+ANSWER = "A student's answer"
+LIMITS = {
+    ANSWER: {
+        "Characters": Limit(
+            "notation.refusals:MAX_LENGTH",
+            lambda n: ("0" * 999 + "+") * (n // 1000) + "1",
+            is_sharp=False,
+        ),
+        "Characters other than digits": Limit(
+            "notation.refusals:MAX_SYMBOLS", lambda n: "1+" * n + "1", is_sharp=False
+        ),
+        "Digits in a number": Limit("notation.refusals:MAX_DIGITS", lambda n: "7" * n),
+        "The power of ten in `1e…`": Limit("notation.refusals:MAX_EXPONENT", lambda n: f"1e{n}"),
+        "Levels of brackets, roots and powers, the whole answer being one": Limit(
+            "notation.refusals:MAX_DEPTH", lambda n: "(" * (n - 1) + "1" + ")" * (n - 1)
+        ),
+        "The power of a variable": Limit("stats.polynomials:MAX_DEGREE", lambda n: f"x^{n}"),
+        "Operations, with long numbers counting for more": Limit(
+            "notation.refusals:MAX_WORK",
+            lambda n: "+".join(["(x+1)^20"] * (n // 100)),
+            is_sharp=False,
+        ),
+    },
+    "An exercise": {
+        "The file": Limit(
+            "exercise.document:MAX_BYTES",
+            lambda n: Job("solve e.yaml", {"e.yaml": exercise().files["e.yaml"].ljust(n)}),
+            "may have 500 kB",
+        ),
+        "Levels of YAML": Limit(
+            "exercise.document:MAX_DEPTH",
+            lambda n: Job("solve e.yaml", {"e.yaml": "[" * n + "1" + "]" * n}),
+            "nested more than 20 deep",
+        ),
+        "Answer boxes": Limit(
+            "exercise.answers:MAX_ANSWERS",
+            lambda n: exercise("2*x", table={"x": list(range(n))}),
+            "may have 200 answers",
+        ),
+        "Givens and columns named in the file": Limit(
+            "exercise.loading:MAX_NAMES",
+            lambda n: exercise(given={f"v{at}": 1 for at in range(n - 2)}),
+            "500 givens and columns",
+        ),
+        "Names defined through one another, each before the one that it uses": Limit(
+            "exercise.scope:MAX_CHAIN",
+            lambda n: exercise(given=dict(reversed(chain(n, "{}+1").items()))),
+            "More than 30 names",
+        ),
+        "Coefficients of `fit`": Limit(
+            "exercise.fitting:MAX_COEFFICIENTS", polynomial, "1 to 50 coefficients", is_sharp=False
+        ),
+        "Names, numbers and signs of `fit`, with computed columns written out": Limit(
+            "exercise.fitting:MAX_MODEL_SIZE",
+            lambda n: exercise(
+                table={"x": [1, 2], "y": [1, 3], **chain(k := n.bit_length(), "{0}+{0}", "x^2")},
+                fit="y = " + "+".join(f"c{at}*v{at}" for at in range(k + 1)) + " + b*x",
+            ),
+            "over 2000 parts",
+            is_sharp=False,
+        ),
+        "Variants in a quiz": Limit(
+            "quiz.record:MAX_VARIANTS",
+            lambda n: Job(f"quiz car-price -n {n} -o quiz"),
+            "50,000 variants",
+            is_sharp=False,
+        ),
+    },
+    "An expression": {
+        "Characters": Limit(
+            "notation.expressions:MAX_LENGTH",
+            lambda n: exercise("1" + " " * (n - 3) + "+1"),
+            "longer than 2000 characters",
+        ),
+        "Levels of operations": Limit(
+            "notation.expressions:MAX_DEPTH",
+            lambda n: exercise("+".join(["n"] * n)),
+            "more than 60 operations deep",
+        ),
+        "Levels, with those of the names that it uses": Limit(
+            "quantities.graph:MAX_DEPTH",
+            lambda n: exercise(given=chain(n // 10 + 1, "{}" + "+1" * 10)),
+            "more than 100 operations",
+            is_sharp=False,
+        ),
+        "Digits in a number, also in a data file": Limit(
+            "notation.expressions:MAX_DIGITS",
+            lambda n: exercise(table={"file": "x.csv"}, files={"x.csv": f"x\n1\n{'7' * n}\n"}),
+            "100 digits",
+        ),
+        "The power of ten in `1e…`": Limit(
+            "notation.expressions:MAX_DIGITS", lambda n: exercise(f"1e{n}"), "exponent up to 100"
+        ),
+        "Bits in a computed number": Limit(
+            "stats.numbers:MAX_BITS",
+            lambda n: exercise(f"(2^{n // 3})*(2^{n // 3})*(2^{n - 1 - n // 3 * 2}) > 1"),
+            "too large to work with",
+        ),
+        "Bits in one column, beyond 2,000 a cell": Limit(
+            "stats.columns:MAX_COLUMN_BITS",
+            lambda n: exercise("max(x^20000) > 1", table={"x": [9] * (n // 60_000 + 32)}),
+            "column's numbers are too large",
+            is_sharp=False,
+        ),
+        "The power of a variable in a formula": Limit(
+            "stats.polynomials:MAX_DEGREE",
+            lambda n: exercise(f"derivative(loss, a)^{n}", fit="y = a*x"),
+            "a power is too large",
+        ),
+        "Pairs of terms in one product of formulas": Limit(
+            "stats.polynomials:MAX_PRODUCTS",
+            lambda n: exercise("loss^6 * loss^6", fit="y = a*x + b"),
+            "too many terms",
+            is_sharp=False,
+        ),
+        "Terms inside a formula's function or denominator": Limit(
+            "stats.polynomials:MAX_INNER_TERMS",
+            lambda n: exercise(
+                fit="y = a*x + b",
+                questions=[{"answers": chain(n // 10, "1/({0}+1)+1/({0}+2)", "loss")}],
+            ),
+            "too many terms",
+            is_sharp=False,
+        ),
+        "Degrees of freedom": Limit(
+            "stats.student_t:MAX_DEGREES",
+            lambda n: exercise(f"t_quantile(0.975, {n})"),
+            "from 1 to 1,000,000",
+        ),
+    },
+    "A text": {
+        "Characters as written": Limit(
+            "prose.syntax:MAX_TEXT_LENGTH", lambda n: exercise(text="w" * n), "longer than 50000"
+        ),
+        "Characters when filled in": Limit(
+            "prose.filling:MAX_OUTPUT",
+            lambda n: exercise(
+                text=f"<% for i in range(100) %>{'w' * (n // 100)}<% endfor %>{'w' * (n % 100)}"
+            ),
+            "grows past 200000",
+        ),
+        "Tags, operations and turns of loops": Limit(
+            "prose.terms:MAX_STEPS",
+            lambda n: exercise(text=f"<% for i in range({n // 2}) %>" * 3 + "<% endfor %>" * 3),
+            "more than 20000 steps",
+            is_sharp=False,
+        ),
+        "Characters of one expression, with its `set` names written out": Limit(
+            "prose.terms:MAX_TERM_LENGTH",
+            lambda n: exercise(text="<% set t = n %>" + "<% set t = t + t %>" * n.bit_length()),
+            "grows past 2000",
+            is_sharp=False,
+        ),
+        "Bits in a number that is shown": Limit(
+            "prose.numbers:MAX_SHOWN_BITS",
+            lambda n: exercise(text=f"<< 2**{n - 1} >>"),
+            "too long to show",
+        ),
+        "Groups and commands inside each other in a formula": Limit(
+            "prose.maths:MAX_FORMULA_DEPTH",
+            lambda n: exercise(text=f"${'{' * n}x{'}' * n}$"),
+            "too many commands",
+        ),
+        "Tables and plots": Limit(
+            "prose.filling:MAX_INSERTS",
+            lambda n: exercise(text="<< table >>\n\n" * n),
+            "over 20 tables",
+        ),
+        "Pictures": Limit(
+            "prose.markdown:MAX_PICTURES",
+            lambda n: exercise(text="![](a.png)" * n, files={"a.png": sparse(9)}),
+            "over 20 pictures",
+        ),
+        "One picture": Limit(
+            "prose.pictures:MAX_PICTURE_BYTES",
+            lambda n: exercise(text="![](a.png)", files={"a.png": sparse(n)}),
+            "larger than 2 MB",
+        ),
+    },
+    "A study": {
+        "Predictors of a model, products included": Limit(
+            "stats.selection.methods:MAX_PREDICTORS",
+            lambda n: study(n, method="pcr", components=1),
+            "300 predictors",
+            is_sharp=False,
+        ),
+        "Predictors for `subset`": Limit(
+            "stats.selection.methods:MAX_SUBSET_PREDICTORS",
+            lambda n: study(n, method="subset", size=1),
+            "best subset can search",
+            is_sharp=False,
+        ),
+        "Values in a grid": Limit(
+            "stats.selection.model:MAX_GRID",
+            lambda n: study(2, method="ridge", **{"lambda": {"from": 1, "to": n}}),
+            "1,000 values",
+            is_sharp=False,
+        ),
+        "The size of a cell": Limit(
+            "stats.selection.design:MAX_CELL",
+            lambda n: study(2, cell=2 * n, method="ols"),
+            "larger than 1e+30",
+            is_sharp=False,
+        ),
+    },
+    "A sheet of answers, students or data": {
+        "Rows, or lines of a text file": Limit(
+            "sheets.tables:MAX_ROWS",
+            lambda n: sheet("student,a\none,1" + "\n" * (n - 1)),
+            "500,000 rows",
+            is_sharp=False,
+        ),
+        "Columns": Limit(
+            "sheets.tables:MAX_COLUMNS",
+            lambda n: sheet("student,a" + "," * (n - 2) + "\none,1"),
+            "2,000 columns",
+        ),
+        "Cells, counting the empty ones between the others": Limit(
+            "sheets.tables:MAX_CELLS",
+            lambda n: sheet("student,a" + "," * 1998 + "\none,1" * (n // 2000)),
+            "20,000,000 cells",
+            is_sharp=False,
+        ),
+        "The file": Limit(
+            "sheets.tables:MAX_BYTES", lambda n: sheet(sparse(n)), "300 MB", is_sharp=False
+        ),
+        "A workbook when unpacked": Limit(
+            "sheets.tables:MAX_BYTES",
+            lambda n: sheet(packed(n), "class.xlsx"),
+            "300 MB when unpacked",
+            is_sharp=False,
+        ),
+    },
+}
+
+
+def test_the_page_states_the_limits_of_the_code():
+    assert stated() == {
+        (subject, what): limit.value
+        for subject in LIMITS
+        for what, limit in LIMITS[subject].items()
+    }
+
+
+@on_linux
+@pytest.mark.parametrize("what", LIMITS[ANSWER])
+def test_an_answer_past_a_limit_goes_to_review_and_the_class_goes_on(what, tmp_path):
+    limit = LIMITS[ANSWER][what]
+    typed = [limit.of_size(limit.value + 1), limit.of_size(limit.value), "x/2"]
+    rows = "".join(f"s{at},{each}\n" for at, each in enumerate(typed))
+    files = {"class.csv": f"student,q\n{rows}"}
+    job = exercise("model", table={"x": [2, 4], "y": [1, 2]}, fit="y = a*x", files=files)
+    ended = Job("grade e.yaml class.csv -o results", job.files).run(tmp_path)
+    assert ended.code == 0, ended.said
+    students = json.loads((tmp_path / "results" / "results.json").read_bytes())["students"]
+    past, at, right = (student["answers"]["q"] for student in students)
+    assert (past["verdict"], past["reason"]) == ("review", "too_large")
+    assert at["verdict"] == "wrong" or not limit.is_sharp
+    assert right["verdict"] == "correct"
+
+
+@on_linux
+@pytest.mark.parametrize(
+    "limit",
+    [
+        pytest.param(limit, id=f"{subject}: {what}")
+        for subject in LIMITS
+        for what, limit in LIMITS[subject].items()
+        if subject != ANSWER
+    ],
+)
+def test_input_past_a_limit_is_refused(limit, tmp_path):
+    ended = limit.of_size(limit.value + 1).run(tmp_path)
+    assert (ended.code, limit.said in ended.said) == (2, True), ended.said[-600:]
+    if limit.is_sharp:
+        ended = limit.of_size(limit.value).run(tmp_path)
+        assert ended.code in (0, 2) and limit.said not in ended.said, ended.said[-600:]
+
+
+@on_linux
+@pytest.mark.parametrize(
+    ("job", "said"),
+    [
+        (stray_in_xlsx(1_048_576, 16_384), "500,000 rows"),
+        (stray_in_xlsx(90_000, 1000), "20,000,000 cells"),
+        (stray_in_ods(1_048_576, 16_384), "500,000 rows"),
+        (stray_in_ods(90_000, 1000), "20,000,000 cells"),
+        (stray_in_ods(3, 2001), "2,000 columns"),
+        (sheet(lambda path: path.write_bytes(b"12," * 30_000_000)), "This sheet has more than"),
+        (sheet(lambda path: path.write_bytes((b"12," * 99 + b"\n") * 250_000)), "20,000,000 cells"),
+        (sheet("<table><tr>" + "<td>1" * 2001), "2,000 columns"),
+        (exercise("1 < (" * 25 + "1" + ") < 2" * 25), "too many comparisons"),
+        (exercise("(" * 999 + "n" + ")" * 998), "brackets"),
+        (exercise("-" * 1999 + "n"), "operations deep"),
+        (exercise("<".join("1" * 999)), "operations deep"),
+        (exercise("9^9^9^9"), "too large"),
+        (exercise(given=dict(reversed(chain(29, "{}" + "+1" * 50).items()))), "100 operations"),
+        (exercise("v40", given=chain(40, "{0}*{0}", "3")), "too large"),
+        (Job("solve e.yaml", {"e.yaml": "[" * 400_000}), "nested"),
+        (Job("solve e.yaml", {"e.yaml": "a: &a [1, 1]\nb: [*a, *a]"}), "alias"),
+        (exercise(text="<< " + "(" * 20_000 + "1" + ")" * 20_000 + " >>"), "e.yaml:1"),
+        (exercise(text="<% if 1 %>" * 2000 + "<% endif %>" * 2000), "e.yaml:1"),
+        (exercise(text="$" + r"\sqrt" * 9000 + " x$"), "too many commands"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_what_would_take_all_the_memory_or_time_is_refused(job, said, tmp_path):
+    ended = job.run(tmp_path)
+    assert (ended.code, said in ended.said) == (2, True), ended.said[-600:]
