@@ -238,6 +238,8 @@ def _changes_nothing(suspect: Suspect, values: Evaluation) -> bool:
 def _is_told(suspect: Suspect, answer: Answer, allowed: dict[int, int], version: Version) -> bool:
     """`allowed` is how many routes may come so near. One that always does excuses no other."""
     here = _nearnesses(suspect, answer, version.values)
+    if not any(here):
+        return True
     return not _changes_nothing(suspect, version.values) and all(
         sum(each >= level for each in here) <= most for level, most in allowed.items()
     )

@@ -31,15 +31,6 @@ class _Box:
     options: Sequence[tuple[str, Markup]]
 
 
-def sheet_page(
-    version: Version, templates: Path | None = None, student: Student | None = None
-) -> str:
-    """One version's sheet as a page of its own."""
-    setter = typesetter(version.exercise.language, templates)
-    body = sheet_html(version, setter, student)
-    return paper_page(setter, body, Texts(version).plain_title(), None, paginated=True)
-
-
 def sheets_page(
     quiz: Quiz, variants: Iterable[Variant], templates: Path | None = None, size: str | None = None
 ) -> str:

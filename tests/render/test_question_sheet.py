@@ -7,7 +7,9 @@ import pytest
 from grader.exercise.loading import load_exercise
 from grader.exercise.version import Version
 from grader.jobs.export import export_quiz
-from grader.render.question_sheet import sheet_page
+from grader.render.paper_page import paper_page
+from grader.render.question_sheet import sheet_html
+from grader.render.typesetter import typesetter
 from tests.browser import chromium, visit  # noqa: F401
 from tests.exercises import version_of
 from tests.paper import pdf_pages, quiz_of  # noqa: F401
@@ -33,6 +35,11 @@ SPILLING = """() => [...document.querySelectorAll('.flow')].flatMap(flow => {
         return box.bottom > room.bottom + 1 || box.right > room.right + 1;
     }).map(each => each.outerHTML.slice(0, 80));
 })"""
+
+
+def sheet_page(version):
+    setter = typesetter(version.exercise.language, None)
+    return paper_page(setter, sheet_html(version, setter), "Sheet", None, paginated=True)
 
 
 def check_duplex(quiz, pages):
