@@ -17,14 +17,19 @@ _SHORT_FOR_IS = ("answers", "mistakes", "table")
 _OPTION_DEPTH = 5  # questions, a position, answers, an id, the option
 
 
+def find_basis(path: Path, name: str) -> Path:
+    """A file beside the exercise goes before a shipped one."""
+    beside = path.parent / name
+    return find_exercise(beside if beside.is_file() else name)
+
+
 def with_basis(document: Document, path: Path, problems: Problems) -> Document:
     """Mappings are merged by key and questions by position; anything else is replaced."""
     if not isinstance(document.tree, dict) or KEY not in document.tree:
         return document
     name, place = document.tree.pop(KEY), document.place(KEY)
     try:
-        beside = path.parent / str(name)
-        source = find_exercise(beside if beside.is_file() else str(name))
+        source = find_basis(path, str(name))
     except InputError as error:
         raise refusal(error.problems[0].what, error.problems[0].remedy, place) from error
     basis = read_document(source, problems)

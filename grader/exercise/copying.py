@@ -6,10 +6,9 @@ from collections.abc import Iterator
 
 import yaml
 
-from grader.exercise.basis import KEY
+from grader.exercise.basis import KEY, find_basis
 from grader.exercise.document import Location, read_document
 from grader.exercise.model import Exercise
-from grader.exercise.shipped import find_exercise
 from grader.problems import Problems
 
 _FIRST_KEYS = ("title", "language", "text")
@@ -22,8 +21,7 @@ def editable_text(exercise: Exercise) -> str:
     name = read_document(exercise.path, Problems()).tree.get(KEY)
     if name is None:
         return own
-    beside = exercise.path.parent / name
-    basis = _text(find_exercise(beside if beside.is_file() else name).read_bytes())
+    basis = _text(find_basis(exercise.path, name).read_bytes())
     comments = _comments(basis) | _comments(own)
     whole = exercise.source.decode()
     lines = whole.splitlines(keepends=True)

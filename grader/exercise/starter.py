@@ -59,11 +59,11 @@ def starter(
     return text, files
 
 
-def _new_point(x: Series) -> Rational:
+def _new_point(x: Series) -> Rational | None:
     """A round value among the data at which a prediction tells something: not 0, 1 or the mean."""
     low, high = min(x.cells), max(x.cells)
-    if set(x.cells) == {ZERO, ONE}:  # two groups, with nothing between them
-        return ONE
+    if set(x.cells) == {ZERO, ONE}:  # two groups, with nothing between them to predict
+        return None
     places = -magnitude((high - low) / 4)
     if all(cell.denominator == 1 for cell in x.cells):
         places = min(places, 0)

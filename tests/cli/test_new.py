@@ -224,10 +224,11 @@ def test_no_variant_has_a_percentage_over_100(scores):
     assert max(max(variant.column("y")) for variant in variants) <= 100
 
 
-def test_two_groups_are_asked_about_one_of_them():
+def test_two_groups_have_a_difference_and_nothing_to_predict():
     Path("t.csv").write_text("treated,score\n0,12\n0,15\n0,11\n1,18\n1,21\n1,15\n")
     run("new", "--from", "t.csv")
-    assert keys("t.yaml")["prediction"]["value"] == 18
+    assert keys("t.yaml")["a"]["value"] == pytest.approx(18 - 38 / 3)
+    assert "prediction" not in keys("t.yaml")
 
 
 def proposed(text):
