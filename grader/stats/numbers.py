@@ -9,7 +9,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from math import gcd, isqrt
 from typing import Any, TypeAlias
 
@@ -128,9 +128,13 @@ class Surd(Irrational):
     def __mul__(self, other: Number | int) -> Number:
         if isinstance(other, Approximation):
             return other * self
+        if not isinstance(other, Surd):
+            return (
+                Surd(tuple((root, scale * other) for root, scale in self.terms)) if other else ZERO
+            )
         products = []
         for left, scale in self.terms:
-            for right, other_scale in _terms(other):
+            for right, other_scale in other.terms:
                 shared = gcd(left, right)
                 products.append((left * right // shared**2, scale * other_scale * shared))
         return _sum_of_roots(products)
@@ -143,6 +147,10 @@ class Surd(Irrational):
         return conjugate / (self * conjugate)
 
     def nearby(self) -> Rational:
+        return self._nearby
+
+    @cached_property
+    def _nearby(self) -> Rational:
         error = sum((abs(scale) for _, scale in self.terms), ZERO)
         shift: int = 10 ** (DIGITS + 5)
         while True:
