@@ -16,6 +16,7 @@ from grader.messages import languages
 from grader.problems import InputError, Place, refusal
 from grader.quiz.drawing import Drawer
 from grader.quiz.proposal import proposals
+from grader.sheets.saving import whole_file
 
 SCHEMA = "grader.schema.json"
 POINTER = "# yaml-language-server: $schema="
@@ -114,11 +115,10 @@ def _write(path: Path, text: str, files: Mapping[str, bytes]) -> tuple[Path, ...
         contents[schema] = f"{schema_text()}\n".encode()
     lines = [line for line in text.splitlines(keepends=True) if not line.startswith(POINTER)]
     whole = "".join([f"{POINTER}./{SCHEMA}\n", *lines]).encode()
-    path.parent.mkdir(parents=True, exist_ok=True)
     with ExitStack() as undo:
         for target, content in {**contents, path: whole}.items():
-            with target.open("xb") as file:
-                undo.callback(target.unlink)
-                file.write(content)
+            with whole_file(target) as draft:
+                draft.write_bytes(content)
+            undo.callback(target.unlink)
         undo.pop_all()
     return tuple(contents)

@@ -5,6 +5,7 @@ Routes and mistakes are themselves quantities, so every walk over the graph serv
 
 from __future__ import annotations
 
+import atexit
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, fields
 from enum import Enum
@@ -75,6 +76,10 @@ class _Interned(type):
         node = super().__call__(*arguments, **keywords)
         key = (cls, *(_identity(getattr(node, each.name)) for each in fields(node)))
         return _Interned._nodes.setdefault(key, node)
+
+
+# python-flint cannot hash its numbers while Python shuts down, which is when the last nodes go.
+atexit.register(_Interned._nodes.clear)
 
 
 def _identity(argument: Any) -> Any:

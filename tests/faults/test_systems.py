@@ -89,6 +89,8 @@ def test_the_mathematics_holds_under_another_back_end(module, name):
     chosen = os.environ | {"PYTHONPATH": str(apart), "SYMPY_GROUND_TYPES": name}
     which = "from grader.stats.rationals import Rational; print(Rational)"
     assert module in subprocess.check_output([sys.executable, "-c", which], env=chosen, text=True)
+    solve = [sys.executable, "-m", "grader", "solve", "car-price"]
+    assert subprocess.run(solve, env=chosen, capture_output=True, check=True).stderr == b""
     files = ["stats/test_numbers", "stats/test_selection_by_hand", "quantities/test_values"]
     files += ["notation/test_reading_numbers", "marking/test_precision", "marking/test_cases"]
     command = [sys.executable, "-m", "pytest", "-q", *(f"tests/{file}.py" for file in files)]

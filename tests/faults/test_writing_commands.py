@@ -113,11 +113,7 @@ def test_a_kill_at_each_step(trial):
     assert step > 1
 
 
-def test_a_kill_within_a_file(trial, request):
-    if trial.command.startswith("new"):
-        request.applymarker(
-            pytest.mark.xfail(reason="`new` writes its files in place", strict=True)
-        )
+def test_a_kill_within_a_file(trial):
     assert trial.run(partial(mishaps.killed_within_a_file, 20)).code < 0
     trial.check_recovery()
 
