@@ -6,12 +6,12 @@ from functools import lru_cache
 
 from grader.exercise.model import Answer, Exercise, Text
 from grader.marking.plans import Written, plans
-from grader.marking.precision import Closeness, closeness, distance, figures
+from grader.marking.precision import Closeness, closeness, distance
 from grader.marking.working import Working
 from grader.quantities.equations import is_equation
 from grader.quantities.graph import Evaluation, Quantity, Shape, walk
 from grader.stats.rationals import ZERO, Rational
-from grader.stats.values import Value, parts
+from grader.stats.values import Value
 
 _NOTHING_WRITTEN = Written(frozenset(), frozenset(), frozenset(), frozenset())
 
@@ -121,10 +121,8 @@ def closer_than(target: Value, findings: Iterable[Finding], typed: Value) -> lis
 
 def _matches(suspect: Suspect, working: Working) -> Iterator[Value]:
     entry, key = working.entry, working.version.values
-    # A single digit, such as 0.005, is near enough to far too many things.
-    is_telling = any(figures(number) > 1 for number in parts(entry.value).values())
     for value in (*values_of(suspect, entry.answer, key), *_with_own_answers(suspect, working)):
-        close = closeness(entry.value, value, entry.answer.precision, unfriendly=is_telling)
+        close = closeness(entry.value, value, entry.answer.precision, unfriendly=entry.is_telling)
         if close is Closeness.MATCH:
             yield value
     # Among other zeros, a 0 is what any formula gives.

@@ -56,6 +56,8 @@ def _best_reading(version: Version, readable: dict[str, tuple[Reading, ...]]) ->
         _apply_rubric(version, dict(zip(readable, choice, strict=True)))
         for choice in islice(product(*choices), MAX_READINGS)
     )
+    if all(len(readings) == 1 for readings in choices):
+        return next(papers)
     return max(papers, key=lambda marks: sum((mark.points for mark in marks.values()), ZERO))
 
 
@@ -100,7 +102,7 @@ def _explained(version: Version, entry: Entry, judgement: Judgement) -> Mark:
         worth,
         read=entry.value,
         mistakes=tuple(_named(version, answer, suspect) for suspect in suspects.values()),
-        reason="many_wrong" if entry.verdict is Verdict.REVIEW else None,
+        reason=judgement.reason,
         carried_from=tuple(id for id in version.exercise.answers if id in sources)
         if sources
         else (),

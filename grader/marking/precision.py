@@ -22,6 +22,7 @@ CARRIED_PLACES = 2  # enough for a value that a slip has made unfriendly
 DUST = unit(12)
 
 _MAX_PLACES = 40
+_SURE_FIGURES = 40
 
 
 class Closeness(IntEnum):
@@ -92,11 +93,10 @@ def _of_parts(
 def of_numbers(typed: Number, target: Number, precision: Precision, unfriendly: bool) -> Closeness:
     if typed == target:
         return Closeness.MATCH
-    if precision.rule == "default" and _is_far(typed, target):
+    if precision.rule == "default" and _is_far(as_rational(typed), as_rational(target)):
         return Closeness.MISS
     typed = _without_dust(typed)
-    difference: Number = typed - target
-    error, size = abs(difference), abs(as_rational(target))
+    error, size = _error(typed, target), abs(as_rational(target))
     dust = DUST * size if size else DUST
     if not error or (not _is_whole(typed) and error <= dust):
         return Closeness.MATCH
@@ -105,7 +105,7 @@ def of_numbers(typed: Number, target: Number, precision: Precision, unfriendly: 
         case "exact":
             return Closeness.MISS
         case "absolute" | "relative":
-            allowed = amount if precision.rule == "absolute" else abs(target) * amount
+            allowed = amount if precision.rule == "absolute" else size * amount
             return Closeness.MATCH if error <= allowed else Closeness.MISS
         case "decimals":
             places = int(amount.numerator)
@@ -118,16 +118,25 @@ def of_numbers(typed: Number, target: Number, precision: Precision, unfriendly: 
     return _by_default(typed, target, error)
 
 
-def _is_far(typed: Number, target: Number) -> bool:
+def _error(typed: Number, target: Number) -> Rational:
+    """Irrational numbers are compared to 40 figures: their last few of 50 are rounding error."""
+    return abs(_settled(typed) - _settled(target))
+
+
+def _settled(number: Number) -> Rational:
+    if isinstance(number, Rational):
+        return number
+    return round_half_up(number.nearby(), _SURE_FIGURES - magnitude(number.nearby()))
+
+
+def _is_far(typed: Rational, target: Rational) -> bool:
     """Off by more than any default rule allows. Most comparisons end here, in whole numbers."""
-    if not (isinstance(typed, Rational) and isinstance(target, Rational)):
-        return False
     size = target.numerator * typed.denominator
     error = abs(typed.numerator * target.denominator - size)
     return error * 10 > abs(size) and error * 100 > typed.denominator * target.denominator
 
 
-def _by_default(typed: Number, target: Number, error: Number) -> Closeness:
+def _by_default(typed: Number, target: Number, error: Rational) -> Closeness:
     if not target or _is_whole(target):
         return Closeness.MISS
     first = magnitude(as_rational(target))
@@ -147,7 +156,7 @@ def _by_default(typed: Number, target: Number, error: Number) -> Closeness:
 
 
 def _to_places(typed: Number, target: Number, places: int, may_be_short: bool) -> Closeness:
-    error = abs(typed - target)
+    error = _error(typed, target)
     if error * 2 <= unit(places):
         return Closeness.MATCH
     if not typed or not isinstance(typed, Rational):
@@ -157,7 +166,7 @@ def _to_places(typed: Number, target: Number, places: int, may_be_short: bool) -
     return Closeness.COARSE if (short and may_be_short) or one_off else Closeness.MISS
 
 
-def _is_rounding(typed: Number, error: Number, least_places: int) -> bool:
+def _is_rounding(typed: Number, error: Rational, least_places: int) -> bool:
     """Trailing zeros may be left out, so 0.1 is a rounding of 0.1001 to three places."""
     places = _places(typed)
     return places is not None and error * 2 <= unit(max(places, least_places))

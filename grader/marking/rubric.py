@@ -6,6 +6,7 @@ from functools import partial
 from grader.exercise.version import Version
 from grader.marking.diagnosis import Finding, Suspect, closer_than, diagnose, unfinished
 from grader.marking.entries import Entry
+from grader.marking.forms import is_nearly_the_same_function
 from grader.marking.marks import Verdict
 from grader.marking.precision import Closeness, closeness, distance, is_rounded_in_full
 from grader.marking.working import Carried, Working
@@ -21,6 +22,7 @@ class Judgement:
     """What explains an entry's verdict."""
 
     carried: Carried | None = None
+    reason: str | None = None  # of a review
     findings: list[Finding] = field(default_factory=list)
     possible: list[Finding] = field(default_factory=list)  # those, and the ones not worth naming
 
@@ -76,8 +78,6 @@ class Rubric:
         awaited: set[Entry] = set()
         from_trivial = False
         for carried in working.carried(working.goals):
-            if carried.closeness is Closeness.MISS:
-                continue
             if unsettled := [source for source in carried.sources if source.verdict is None]:
                 awaited.update(unsettled)
             elif carried.is_trivial:
@@ -117,6 +117,10 @@ class Rubric:
             return None
         if carried and not closer_than(carried.value, likely, entry.value):
             return self._carry(entry, carried, Verdict.IMPRECISE)
+        if not likely and is_nearly_the_same_function(entry.value, entry.key):
+            entry.verdict, entry.aimed_at = Verdict.REVIEW, entry.key
+            self.judgements[entry].reason = "other_form"
+            return None
         entry.verdict = Verdict.WRONG
         self.judgements[entry] = Judgement(findings=likely or every, possible=every)
         return None
@@ -129,6 +133,7 @@ class Rubric:
         entry.aimed_at = carried.value
         entry.is_pinned = carried.is_pinned and verdict is not Verdict.IMPRECISE
         self.judgements[entry].carried = carried
+        self.judgements[entry].reason = None if _is_few(carried) else "many_wrong"
 
     def _repeated(self, entry: Entry, findings: list[Finding]) -> Carried | None:
         """A mistake costs once, though it shows in several answers or all down a column."""

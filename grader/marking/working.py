@@ -44,7 +44,7 @@ class Carried:
     @property
     def is_pinned(self) -> bool:
         return not self.is_loose and all(
-            source.is_pinned or not any(source.ranges()) for source in self.sources
+            source.is_pinned or not source.ranges for source in self.sources
         )
 
 
@@ -77,10 +77,11 @@ class Working:
         return plans(goal, written, self.version.values.footing)
 
     def carried(self, goals: Iterable[Quantity], loosely: bool = True) -> Iterator[Carried]:
-        """What each plan for the goals gives, and how close the entry is to it."""
+        """What the plans for the goals give, where the entry is close to it."""
         for goal in goals:
             for plan in self.plans(goal):
-                if not self._is_idle(plan) and (carried := self._follow(plan, loosely)):
+                is_idle = plan.unless_zero and self._is_idle(plan)
+                if not is_idle and (carried := self._follow(plan, loosely)):
                     yield carried
 
     def _is_idle(self, plan: Plan) -> bool:
@@ -93,20 +94,21 @@ class Working:
     def _follow(self, plan: Plan, loosely: bool) -> Carried | None:
         boxes = tuple(dict.fromkeys(self.others[each] for each in plan.reads))
         sources = tuple(box for box in boxes if box.is_own)
-        tried = []
+        tried, best, closest = [], None, Closeness.MISS
         for held in _mixtures(sources):
             if (value := self._run(plan, held)) is not None:
-                tried.append(
-                    (held, Carried(value, self._closeness(value, sources), boxes, sources))
-                )
-                if tried[-1][1].closeness is Closeness.MATCH:
-                    return tried[-1][1]
-        best = max((each for _, each in tried), key=lambda each: each.closeness, default=None)
-        for held, carried in tried[:2] if loosely else ():
-            if best and (nearest := self._nearest(plan, held, carried.value)) is not None:
-                close = self._closeness(carried.value, sources, nearest)
-                if close > best.closeness:
-                    best = Carried(carried.value, close, boxes, sources, is_loose=True)
+                tried.append((held, value))
+                if (close := self._closeness(value, sources)) > closest:
+                    best, closest = Carried(value, close, boxes, sources), close
+                if closest is Closeness.MATCH:
+                    return best
+        for held, value in tried[:2] if loosely else ():
+            nearest = self._nearest(plan, held, value)
+            if (
+                nearest is not None
+                and (close := self._closeness(value, sources, nearest)) > closest
+            ):
+                best, closest = Carried(value, close, boxes, sources, is_loose=True), close
         return best
 
     def _run(self, plan: Plan, held: dict[Entry, Value]) -> Any:
@@ -127,7 +129,7 @@ class Working:
             return None
         reach: dict[Any, tuple[Number, Number]] = {}
         for source in (each for each in held if held[each] is each.value):
-            for ends in source.ranges():
+            for ends in source.ranges:
                 moved = [self._run(plan, held | {source: end}) for end in ends]
                 for part, number in parts(value).items() if None not in moved else ():
                     shifts = [ZERO, *(parts(each).get(part, ZERO) - number for each in moved)]
@@ -150,6 +152,9 @@ class Working:
 def _mixtures(sources: tuple[Entry, ...]) -> Iterator[dict[Entry, Value]]:
     """The sources as written, then unrounded, and then in every mixture if those are few."""
     choices = [source.held_values() for source in sources]
+    if all(len(each) == 1 for each in choices):
+        yield {source: source.value for source in sources}
+        return
     written, unrounded = (tuple(each[min(at, len(each) - 1)] for each in choices) for at in (0, 1))
     others = product(*choices) if prod(map(len, choices)) <= MAX_MIXTURES else ()
     for held in dict.fromkeys([written, unrounded, *others]):

@@ -18,6 +18,7 @@ report.pages.open: "＋の付いた合計点は、判定後に上がることが
 report.more: "ここには一部だけを示しています。すべての内容は << file >> にあります。"
 report.variant: "問題コード"
 report.likeliest: "最も可能性が高いコードは << code >> です。"
+report.review.other_form: "正解とは関数の形が異なりますが、値はほぼ同じです。"
 report.review.many_wrong: "3つ以上の誤答から導かれた値です。表の写し間違いか、他の学生の答案の可能性があります。"
 report.review.failed: "自動では採点できませんでした。"
 report.review.shifted: "解答ファイルのこの行は、セルの位置がずれています。"
