@@ -16,6 +16,7 @@ from grader.stats.rationals import Rational
 _MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "."}
 _SPACED = re.compile(r"(?<=\d)[ \u00a0\u202f](?=\d{3}\b)")
 _COULD_BE_THOUSANDS = re.compile(r"[-+−]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?")
+_POINTS_COULD_BE = re.compile(r"[-+−]?[1-9]\d{0,2}(\.\d{3})+(,\d*)?")
 _MAX_LISTED = 5
 
 
@@ -70,9 +71,10 @@ class DataFile:
             return tuple(cells)
         numbers: list[Rational] = []
         faults = []
-        comma = self._comma_means(rows, name, at)
+        point = self._point_means(name, at)
+        comma = self._comma_means(name, at) if point else "."
         for row, cell in zip(rows, cells, strict=True):
-            number = literal(_SPACED.sub("", cell).replace(",", comma))
+            number = literal(_SPACED.sub("", cell).replace(".", point).replace(",", comma))
             if number is None:
                 faults.append((row, f"`{name}` is a column of numbers, but holds `{cell[:40]}`."))
             else:
@@ -81,7 +83,26 @@ class DataFile:
             raise self._faults(faults, "Write a number there, or leave the cell empty.")
         return Column(numbers)
 
-    def _comma_means(self, rows: list[Row], name: str, at: int) -> str:
+    def _point_means(self, name: str, at: int) -> str:
+        """Nothing if the column's points group thousands, as they may beside decimal commas."""
+        cells = [row.cells[at] for row in self.table.rows]
+        points = [cell for cell in cells if "." in cell and not is_missing(cell)]
+        if not points or not all(map(_POINTS_COULD_BE.fullmatch, points)):
+            return "."
+        if any("," in cell or cell.count(".") > 1 for cell in points):
+            return ""
+        if self.table.delimiter != ";" or any(
+            re.fullmatch(r"[-+−]?\d*\.\d+", cell) and not _POINTS_COULD_BE.fullmatch(cell)
+            for row in self.table.rows
+            for cell in row.cells
+        ):
+            return "."
+        row = self.table.rows[cells.index(points[0])]
+        what = f"In `{name}`, the point of `{points[0]}` may be a decimal mark or group thousands."
+        remedy = "Save the column without grouping, and with decimal commas; or as a workbook."
+        raise refusal(what, remedy, self.table.place(row))
+
+    def _comma_means(self, name: str, at: int) -> str:
         """A point if the column's commas are decimal marks; nothing if they group thousands."""
         cells = [row.cells[at] for row in self.table.rows]
         commas = [cell for cell in cells if "," in cell]

@@ -15,6 +15,7 @@ from grader.quiz.record import Quiz, Student, Variant
 from grader.render.paper_page import paper_page
 from grader.render.typesetter import Typesetter, typesetter
 from grader.render.version_parts import VersionParts
+from grader.sheets.file_names import legible
 from grader.stats.numbers import Number
 from grader.stats.rationals import ZERO
 from grader.stats.values import Selection
@@ -39,7 +40,7 @@ def sheets_page(
         sheet_html(quiz.version(each.code), setter, each.student, quiz.boxes) for each in variants
     )
     # A title may hold a variant's numbers, which are not for the other sheets.
-    return paper_page(setter, body, quiz.path.resolve().name, size, paginated=True)
+    return paper_page(setter, body, legible(quiz.path.resolve().name), size, paginated=True)
 
 
 def sheet_html(

@@ -125,6 +125,10 @@ class TestDataFile:
             ("x,y\n1,.5\n2,760.\n", "", "760.5"),
             ("x;y\n1;0,5\n2;1,250\n", "", "1.75"),
             ('x,y\n1,"1,250.5"\n2,2\n', "", "1252.5"),
+            ("x;y\n1;1.250,5\n2;1.000\n3;0,25\n", "", "2250.75"),
+            ("x;y\n1;1.250.000\n2;950\n", "", "1250950"),
+            ("x;y\n0.5;1.250\n2;950\n", "", "951.25"),
+            ("x,y\n1,1.250\n2,950\n", "", "951.25"),
             ("x,y,other\n1,2,\n2,3,words\n", "", "5"),
             ("x,y\n1,2\n2,\n3,NA\n", "missing: drop", "2"),
             ("period,y\n1,2\n2,\n1,4\n", "where: period == 1", "6"),
@@ -141,6 +145,7 @@ class TestDataFile:
         [
             ("x,y\n1,2\n2,\n", 3, "missing: drop"),
             ("x,y\n1,2\n2,n.d\n", 3, "`n.d`"),
+            ("x;y\n1;950\n2;1.261\n", 3, "decimal mark or group thousands"),
             ('x,y\n1,2\n2,"1,250"\n', 3, "decimal mark or group thousands"),
         ],
     )
