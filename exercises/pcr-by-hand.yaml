@@ -1,18 +1,21 @@
 title: Principal component regression by hand
 text: |
-  The two predictors have mean 0 and the same spread, and they rise together. Replace them by
-  their first principal component.
+  The two predictors have mean 0, and are correlated. Replace them by their first principal
+  component.
 
 given:
-  p: 4
+  # The points lie p steps either way along (c, s), and q steps either way across it.
+  c: 2
+  s: 1
+  p: 3
   q: 1
 
 table:
-  # These two patterns keep the text true for every p and q.
+  # These two patterns keep the means at 0 and the eigenvalues whole.
   odd: {values: [1, 0, -1, 0], show: no}
   even: {values: [0, 1, 0, -1], show: no}
-  u: p*odd + q*even
-  v: q*odd + p*even
+  u: p*c*odd - q*s*even
+  v: p*s*odd + q*c*even
   y: [5, 2, -3, 0]
 
 study:
@@ -35,10 +38,13 @@ questions:
       pcr_u: pcr.coef(u)
 
 vary:
-  p: {from: 1, to: 7}
-  q: {from: 1, to: 7}
+  c: [1, 2, 3]
+  s: [-3, -2, -1, 1, 2, 3]
+  p: [2, 3, 4]
+  q: [1, 2]
   y: {from: -8, to: 8}
 require:
-  - p != q
+  - p > q
+  - first <= 100  # small enough to find by hand
   - denominator(mean(y)) == 1
 friendly: no

@@ -1,5 +1,7 @@
 """The `grader` command. Each subcommand is a file, and imports what it needs when it runs."""
 
+import gc
+import os
 from importlib import import_module
 from pkgutil import iter_modules
 
@@ -16,9 +18,18 @@ def main() -> None:
     """Solve statistics exercises exactly, and mark a class as a careful teacher would.
 
     \b
-    Example:
+    Examples:
+      grader demo
       grader grade car-price class.csv -o results
+
+    \b
+    For Tab completion, add this to ~/.bashrc (for zsh and fish, see docs/writing.md):
+      eval "$(_GRADER_COMPLETE=bash_source grader)"
     """
+    # Our matrices are small: threads only wait for each other. It must be set before numpy loads.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Marks and sympy's modules all stay alive, so looking often for garbage finds none.
+    gc.set_threshold(50_000)
 
 
 for _module in iter_modules(commands.__path__):

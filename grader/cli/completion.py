@@ -1,5 +1,6 @@
-"""Shell completion for every command's EXERCISE argument."""
+"""Shell completion of exercises and formats."""
 
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 import click
@@ -32,3 +33,10 @@ def completing(command: click.Command) -> click.Command:
         if isinstance(parameter, click.Argument) and parameter.name == "exercise":
             parameter.type = ExerciseName()
     return command
+
+
+def among(
+    names: Callable[[], Iterable[str]],
+) -> Callable[[click.Context, click.Parameter, str], list[str]]:
+    """Unlike `click.Choice`, it asks for the names only at a Tab: their tables import slowly."""
+    return lambda _, __, typed: [name for name in names() if name.startswith(typed.lower())]

@@ -3,18 +3,25 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from grader.exercise.version import Version
 from grader.jobs.grade import Graded
 from grader.jobs.regrading import ChangedKey
-from grader.render.report import mistake_in_words
+from grader.marking.marks import NamedMistake
+from grader.prose.plain_text import to_plain
+from grader.render.answer_card import authors_advice
+from grader.render.typesetter import typesetter
+from grader.render.version_parts import parts_of
 from grader.results.changes import Change
 from grader.results.folder import BOOKLET, GRADES, REPORT, REVIEW
+from grader.results.open_answers import open_attempts
 from grader.results.page_names import FEEDBACK_FOLDER
 from grader.results.record import MarkedStudent, shown_points
 from grader.results.review import CODE_TROUBLES
-from grader.results.statistics import open_attempts
+from grader.wording import counted, listed
 
 MAX_MISTAKES = 5
 MAX_NAMED = 10
+MOST_WORDS = 80  # characters of an author's advice
 
 
 def summary_lines(graded: Graded) -> Iterator[str]:
@@ -29,22 +36,22 @@ def finding_lines(graded: Graded) -> Iterator[str]:
         f" Mean {shown_points(statistics.mean, 2)} of {shown_points(statistics.max_points)}, "
         f"median {shown_points(statistics.median, 2)}."
     )
-    marked = f"{graded.marked.title}: marked {_count(statistics.students, 'student')}."
+    marked = f"{graded.marked.title}: marked {counted(statistics.students, 'student')}."
     yield marked + figures * bool(statistics.students)
     if absent := graded.marked.absent:
-        yield f"Absent, with no mark: {_some(absent)}."
+        yield f"Absent, with no mark: {listed(absent)}."
     if statistics.mistakes:
         yield "Commonest mistakes:"
     for common in statistics.mistakes[:MAX_MISTAKES]:
-        words = mistake_in_words(common.mistake, graded.written)
+        words = _mistake_in_words(common.mistake, graded.version_of(None))
         yield f"  {common.students:>4}  {common.answer}: {words}"
     yield from _copying(graded.marked.students)
     yield from _changed_keys(graded.changed_keys)
     if graded.changes is not None:
         yield from _changes(graded.changes)
     if statistics.open_reviews:
-        answers = _count(statistics.open_reviews, "answer")
-        yield f"To review: {answers} of {_count(statistics.students_in_review, 'student')}."
+        answers = counted(statistics.open_reviews, "answer")
+        yield f"To review: {answers} of {counted(statistics.students_in_review, 'student')}."
         yield from _doubtful_codes(graded.marked.students)
         if graded.folder:
             yield f"  They count 0 until you rule in {graded.folder / REVIEW} and mark again."
@@ -52,9 +59,21 @@ def finding_lines(graded: Graded) -> Iterator[str]:
         yield "Nothing to review."
 
 
+def _mistake_in_words(mistake: NamedMistake, version: Version) -> str:
+    """A built-in mistake's name in English, or the author's own advice."""
+    messages, key = typesetter("en").catalogue, f"mistake.{mistake.id}.name"
+    if mistake.say is None and key in messages.texts:
+        return to_plain(messages.say(key, symbol=mistake.symbol), inline=True)
+    advice = authors_advice(mistake, parts_of(version, typesetter(version.exercise.language)))
+    words = " ".join(to_plain(advice).split())
+    return words[:MOST_WORDS] + "…" * (len(words) > MOST_WORDS)
+
+
 def _changes(changes: list[Change]) -> Iterator[str]:
     changed = [change for change in changes if change.answers]
-    yield f"Marks changed for {_count(len(changed), 'student')}:" if changed else "No mark changed."
+    yield (
+        f"Marks changed for {counted(len(changed), 'student')}:" if changed else "No mark changed."
+    )
     for change in changed:
         if change.before is not None and change.after is not None:
             points = f"{shown_points(change.before)} -> {shown_points(change.after)}"
@@ -64,7 +83,7 @@ def _changes(changes: list[Change]) -> Iterator[str]:
         ("No longer in the files", [change.student for change in changes if change.after is None]),
     ):
         if students:
-            yield f"{heading}: {_some(students)}."
+            yield f"{heading}: {listed(students)}."
 
 
 def _changed_keys(changed: Sequence[ChangedKey]) -> Iterator[str]:
@@ -72,14 +91,14 @@ def _changed_keys(changed: Sequence[ChangedKey]) -> Iterator[str]:
         yield "Keys changed since the quiz was issued:"
     for key in changed:
         others = len(key.variants) - 1
-        more = f", and on {_count(others, 'other variant')}" if others else ""
+        more = f", and on {counted(others, 'other variant')}" if others else ""
         yield f"  {key.answer}: {key.issued} -> {key.now} on {key.variants[0]}{more}"
 
 
 def _copying(students: Sequence[MarkedStudent]) -> Iterator[str]:
     lines = [
         f"  {one.student}: {found.agreeing} of {found.answered} answers are the key of "
-        f"{found.variant}" + (f" ({_some(found.students, 3)})" if found.students else "")
+        f"{found.variant}" + (f" ({listed(found.students, 3)})" if found.students else "")
         for one in students
         if (found := one.copying)
     ]
@@ -106,15 +125,7 @@ def _first(lines: Sequence[str]) -> Iterator[str]:
         yield f"  and {len(lines) - MAX_NAMED:,} more"
 
 
-def _some(names: Sequence[str], most: int = MAX_NAMED) -> str:
-    return ", ".join(names[:most]) + (f" and {len(names) - most} more" if names[most:] else "")
-
-
 def _files(folder: Path) -> Iterator[str]:
     yield f"Grades:   {folder / GRADES}"
     yield f"Report:   {folder / REPORT}"
     yield f"Feedback: {folder / FEEDBACK_FOLDER} (to print: {folder / BOOKLET})"
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -26,10 +26,10 @@ from grader.quiz.folder import open_quiz
 from grader.quiz.record import Quiz
 from grader.render.typesetter import typesetter
 from grader.results.attempts import mark_students
+from grader.results.open_answers import awaits_review
 from grader.results.reach import limit_rulings
 from grader.results.record import Submission
 from grader.results.rulings import Rulings
-from grader.results.statistics import awaits_review
 from grader.results.stored import StoredResults, StoredStudent
 from grader.sheets.reading import read_bytes
 

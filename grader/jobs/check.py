@@ -4,17 +4,18 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from grader.exercise.giveaways import giveaways
-from grader.exercise.keys import keys_as_json
 from grader.exercise.loading import load_exercise
 from grader.exercise.texts import Texts
 from grader.exercise.version import Version, defined_value
 from grader.jobs.check_mistakes import blind_spots, hidden_in_variants, too_rough
 from grader.jobs.check_typing import check_keys
 from grader.jobs.check_variants import Survey, digit_counts, sample_size, survey
-from grader.problems import Place, Problem, Problems, refusal
-from grader.quiz.folder import is_quiz, open_quiz
+from grader.jobs.regrading import changed_keys
+from grader.problems import Problem, Problems
+from grader.quiz.folder import quiz_if_named
 from grader.quiz.record import Quiz
 from grader.render.solution import solution_text
+from grader.results.keys import QuizKeys
 
 TYPED_BACK = 30  # of the variants that are drawn
 
@@ -38,10 +39,8 @@ class Checked:
 
 def check_exercise(source: str | Path, data: Path | None = None) -> Checked:
     """Raises `InputError` for what would fail in front of students; the rest are warnings."""
-    if is_quiz(source):
-        if data:
-            raise refusal("A quiz keeps its own data.", "Leave out `--data`.", Place(str(source)))
-        return _check_quiz(open_quiz(Path(source)))
+    if quiz := quiz_if_named(source, data):
+        return _check_quiz(quiz)
     exercise = load_exercise(source, data)
     written = Version(exercise)
     found = survey(exercise) if exercise.variation.varies else None
@@ -62,13 +61,7 @@ def _check_quiz(quiz: Quiz) -> Checked:
     warnings = [*giveaways(versions[0]), *too_rough(versions[0]), *hidden_in_variants(drawn)]
     if len(drawn) < len(versions):
         warnings += blind_spots(Version(exercise))
-    changed = {
-        id: None
-        for variant, version in zip(variants, versions, strict=True)
-        for id, key in keys_as_json(version).items()
-        if key["exact"] != variant.keys[id]["exact"]
-        or (not key["exact"] and _roughly(key["value"]) != _roughly(variant.keys[id]["value"]))
-    }
+    keys = QuizKeys({each.code or "": {id: each.key(id) for id in quiz.boxes} for each in versions})
     return Checked(
         Texts(versions[0]).plain_title(),
         len(exercise.answers),
@@ -76,15 +69,8 @@ def _check_quiz(quiz: Quiz) -> Checked:
         digit_counts(drawn),
         _in_order(warnings),
         issued=len(quiz.variants),
-        changed=tuple(changed),
+        changed=tuple(key.answer for key in changed_keys(quiz, keys)),
     )
-
-
-def _roughly(value: object) -> object:
-    """Another machine may have issued the quiz, and differ in a float's last digits."""
-    if isinstance(value, list):
-        return list(map(_roughly, value))
-    return f"{value:.8g}" if isinstance(value, float) else value
 
 
 def _solve(versions: list[Version]) -> None:

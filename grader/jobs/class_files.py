@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from grader.jobs.seating import has_one_variant
 from grader.lms.downloads import read_download, reader_of
 from grader.problems import InputError, Place, Problem, Problems, refusal
 from grader.quiz.record import Quiz
@@ -41,7 +40,7 @@ def _class_file(
 ) -> ClassFile:
     if quiz and not layout.columns and (found := read_download(path, quiz, layout)):
         return ClassFile(found.submissions, found.notices, found.source)
-    needs_variant = bool(quiz and not quiz.by_student and not has_one_variant(quiz))
+    needs_variant = bool(quiz and not quiz.by_student and not quiz.has_one_variant)
     try:
         return ClassFile(*read_submissions([path], answer_ids, layout, needs_variant))
     except InputError:

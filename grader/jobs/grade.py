@@ -1,6 +1,6 @@
 """Mark a class: from an exercise or a quiz, and class files, to marks and a results folder."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -12,14 +12,15 @@ from grader.exercise.version import Version
 from grader.jobs.class_files import ClassFile, read_class_files
 from grader.jobs.pages import write_feedback
 from grader.jobs.progress import Progress, unseen
-from grader.jobs.regrading import ChangedKey, changed_keys, current_keys, ignored_edits, stamp_of
+from grader.jobs.regrading import ChangedKey, changed_keys, current_keys, stamp_of
 from grader.jobs.seating import Seating
 from grader.marking.boxes import boxes
 from grader.marking.marks import Paper, Ruling
 from grader.marking.paper import mark_paper
-from grader.problems import Place, Problem, refusal
+from grader.problems import Problem, refusal
 from grader.quiz import codes
-from grader.quiz.folder import is_quiz, open_quiz
+from grader.quiz.edits import ignored_edits
+from grader.quiz.folder import quiz_if_named
 from grader.quiz.record import Quiz
 from grader.render.feedback import FeedbackPages
 from grader.render.report import report_page
@@ -44,7 +45,7 @@ __all__ = ["Attempt", "Graded", "Layout", "grade_class"]
 class Graded:
     """`changes` is None unless the folder held earlier results.
 
-    `written` is the exercise on its written numbers, for the labels of its answers.
+    `version_of` gives the exercise on a variant's numbers, or for None on the written ones.
     """
 
     marked: MarkedClass
@@ -53,7 +54,7 @@ class Graded:
     changes: list[Change] | None
     notices: list[Problem]
     changed_keys: list[ChangedKey]
-    written: Version
+    version_of: Callable[[str | None], Version]
 
 
 def grade_class(
@@ -70,9 +71,7 @@ def grade_class(
     progress: Progress = unseen,
 ) -> Graded:
     """With no `output`, nothing is written. Bad input raises `InputError`, and changes nothing."""
-    quiz = open_quiz(Path(exercise_source)) if is_quiz(exercise_source) else None
-    if quiz and data:
-        raise refusal("A quiz keeps its own data.", "Leave out `--data`.", Place(str(quiz.path)))
+    quiz = quiz_if_named(exercise_source, data)
     exercise = quiz.exercise if quiz else load_exercise(exercise_source, data)
     job = _Marking(exercise, quiz, attempt, progress)
     folder = open_results_folder(output) if output else None
@@ -89,7 +88,7 @@ def grade_class(
     students = {one.student for file in files for one in file.submissions}
     rulings = _gather_rulings(folder, rulings_files, job.worth, students)
     if quiz and stamp:
-        notices += ignored_edits(quiz, stamp)
+        notices += ignored_edits(quiz, stamp.written)
         marked = replace(job.mark_quiz(quiz, files, rulings), quiz=stamp)
     else:
         marked = job.mark_exercise(files, rulings)
@@ -103,7 +102,7 @@ def grade_class(
             shared = shared_errors(marked.students, job.keys, job.version)
             draft.add(REPORT, [report_page(job.written, marked, statistics, templates, shared)])
     changes = changed_marks(earlier, marked) if earlier else None
-    return Graded(marked, statistics, output, changes, notices, job.changed_keys, job.written)
+    return Graded(marked, statistics, output, changes, notices, job.changed_keys, job.version)
 
 
 @dataclass
@@ -162,11 +161,13 @@ class _Marking:
         counted = (one for own in attempts.values() for one in own)
         self.notices += limit_rulings(rulings, counted, keys, boxes(self.exercise))
         absent = seating.absent()
+        # An LMS deals the variants itself, so there the roster does not say whose a code is.
+        issued = {id: one.code for id, one in quiz.by_student.items()} if on_paper else {}
         return MarkedClass(
             self.title,
             self.exercise.language,
             tuple(self.worth),
-            tuple(with_copying(self._mark(attempts, rulings), keys)),
+            tuple(with_copying(self._mark(attempts, rulings), keys, issued)),
             tuple(absent),
             absent,
             sources=tuple(dict.fromkeys(file.source for file in files if file.source)),

@@ -11,7 +11,6 @@ from grader.jobs.settled import check_settled, open_results
 from grader.lms import blackboard, brightspace
 from grader.lms.canvas import gradebook as canvas
 from grader.lms.downloads import reader_of
-from grader.lms.fetched import listed
 from grader.lms.gradebooks.comments import Comments, read_page
 from grader.lms.gradebooks.filling import Choices, fill_in
 from grader.lms.gradebooks.grades import Upload, grade_of, plain_number
@@ -27,6 +26,7 @@ from grader.sheets.reading import read_tables
 from grader.sheets.saving import whole_file
 from grader.sheets.tables import folded
 from grader.sheets.writing import write_csv
+from grader.wording import listed
 
 __all__ = ["GRADEBOOKS", "Choices", "Gradebook", "write_gradebook"]
 
@@ -36,6 +36,7 @@ GRADEBOOKS: Mapping[str, Callable[[Item], Upload]] = {
     "brightspace": brightspace.upload,
     "blackboard": blackboard.upload,
 }
+_WHICH = f"Give `--to` {', '.join(GRADEBOOKS)}. Or fill a sheet with `--into`."
 
 
 @dataclass(frozen=True)
@@ -63,6 +64,8 @@ def write_gradebook(
 ) -> Gradebook:
     """A file for the gradebook of `to`, or a filled copy of `into`, which stays as it is."""
     choices = choices or Choices()
+    if to and to not in GRADEBOOKS:
+        raise refusal(f"There is no gradebook `{to}`.", did_you_mean(to, GRADEBOOKS, _WHICH))
     results = open_results(folder)
     notices = check_settled(folder, results, despite_review)
     system = None if into else to or _own_lms(results)
@@ -77,8 +80,7 @@ def write_gradebook(
         _check_output(output, ".csv", folder, results, None)
         written = _write(GRADEBOOKS[system](item), output, item)
     else:
-        remedy = did_you_mean(system or "", GRADEBOOKS, f"Give `--to` {', '.join(GRADEBOOKS)}.")
-        raise refusal("Which gradebook is this for?", f"{remedy} Or fill a sheet with `--into`.")
+        raise refusal("Which gradebook is this for?", _WHICH)
     return replace(written, absent=results.absent, notices=notices + written.notices)
 
 

@@ -11,6 +11,17 @@ from grader.results.folder import BOOKLET, Draft
 from grader.results.record import MarkedStudent
 
 
+def student_page(
+    one: MarkedStudent, version_of: Callable[[str | None], Version], feedback: FeedbackPages
+) -> tuple[str, str]:
+    """Its body, and the whole page."""
+    version = version_of(one.submission.variant)
+    if one.submission.code_doubt:
+        return unmarked_page(version, one, feedback.templates)
+    body = feedback.body(version, one.paper, one.student)
+    return body, feedback.page(version, body, one.student)
+
+
 def write_feedback(
     draft: Draft,
     students: Sequence[MarkedStudent],
@@ -20,15 +31,10 @@ def write_feedback(
 ) -> None:
     """Pages are set a variant at a time, and wait on disk for their turn in the booklet."""
     by_variant = sorted(students, key=lambda one: one.submission.variant or "")
-    written, spans = version_of(None), {}
+    spans = {}
     with TemporaryFile(dir=draft.path) as waiting:
         for one in progress(by_variant, len(students), "Feedback"):
-            if one.submission.code_doubt:
-                body, page = unmarked_page(written, one, feedback.templates)
-            else:
-                version = version_of(one.submission.variant)
-                body = feedback.body(version, one.paper, one.student)
-                page = feedback.page(version, body, one.student)
+            body, page = student_page(one, version_of, feedback)
             draft.add(one.page, [page])
             spans[one.student] = (waiting.tell(), waiting.write(body.encode()))
 
@@ -37,4 +43,4 @@ def write_feedback(
                 waiting.seek(start)
                 yield waiting.read(length).decode()
 
-        draft.add(BOOKLET, feedback.booklet(written, bodies()))
+        draft.add(BOOKLET, feedback.booklet(version_of(None), bodies()))

@@ -1,6 +1,6 @@
 """A quiz's exercise as it stands now, set against what was issued."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from math import isclose
 from typing import Any
@@ -12,8 +12,8 @@ from grader.marking.precision import distance
 from grader.notation.reading import read
 from grader.notation.readings import Box, Unreadable
 from grader.notation.writing import brief, exact_text
-from grader.problems import Problem, Problems
-from grader.quiz import edits
+from grader.problems import Problems
+from grader.quiz.edits import fingerprint, fingerprints
 from grader.quiz.folder import variant_json
 from grader.quiz.record import Quiz
 from grader.results.keys import QuizKeys, near
@@ -50,12 +50,13 @@ def current_keys(quiz: Quiz, progress: Progress) -> QuizKeys:
 
 
 def changed_keys(quiz: Quiz, keys: QuizKeys) -> list[ChangedKey]:
+    """Among the variants that `keys` has."""
     changed = []
     for id in quiz.boxes:
         box = boxes(quiz.exercise)[id]
         variants = [
             each
-            for each in quiz.variants
+            for each in map(quiz.by_code.__getitem__, keys.codes)
             if not _is_as_issued(keys.by_code[each.code][id], each.keys[id], box)
         ]
         if variants:
@@ -88,11 +89,5 @@ def _is_as_issued(key: Value, issued: Mapping[str, Any], box: Box) -> bool:
 def stamp_of(quiz: Quiz, earlier: QuizStamp | None) -> QuizStamp:
     """The first variant tells a quiz from any other, and stays when late students are added."""
     first = variant_json(quiz.variants[0]) | {"student": None}
-    written = quiz.written or (
-        earlier.written if earlier else edits.fingerprints(quiz.exercise.written)
-    )
-    return QuizStamp(edits.fingerprint([quiz.seed, first]), bool(quiz.by_student), dict(written))
-
-
-def ignored_edits(quiz: Quiz, stamp: QuizStamp) -> Iterator[Problem]:
-    return edits.ignored_edits(quiz, stamp.written)
+    written = quiz.written or (earlier.written if earlier else fingerprints(quiz.exercise.written))
+    return QuizStamp(fingerprint([quiz.seed, first]), bool(quiz.by_student), dict(written))

@@ -71,11 +71,11 @@ class Seating:
             return replace(submission, variant=codes.tidy(self.rulings.made[case].read_as or ""))
         if not code:
             dealt = None if from_lms else own
-            named = dealt or (self.quiz.variants[0] if self._is_uniform else None)
+            named = dealt or (self.quiz.variants[0] if self.quiz.has_one_variant else None)
             reason = None if named else "code_missing"
         elif named is None:
             reason = "code_unknown" if codes.is_well_formed(code) else "code_mistyped"
-        elif from_lms or named is own or self._is_uniform:
+        elif from_lms or named is own or self.quiz.has_one_variant:
             reason = None
         else:
             reason = "code_differs" if own else "code_taken" if named.student else None
@@ -115,18 +115,8 @@ class Seating:
         self.notices.append(Problem(submission.place, what, remedy))
 
     @cached_property
-    def _is_uniform(self) -> bool:
-        return has_one_variant(self.quiz)
-
-    @cached_property
     def _given_points(self) -> set[str]:
         return {case.student for case, made in self.rulings.made.items() if made.points is not None}
-
-
-def has_one_variant(quiz: Quiz) -> bool:
-    """A roster with no `vary` has many codes for the same numbers."""
-    first = quiz.variants[0]
-    return all((each.numbers, each.data) == (first.numbers, first.data) for each in quiz.variants)
 
 
 def _one_slip_from(code: str) -> set[str]:

@@ -3,11 +3,11 @@
 import zlib
 from pathlib import Path
 
-from grader.lms.fetched import listed
 from grader.problems import Place, Problem, refusal
 from grader.results.folder import RECORD, REVIEW
 from grader.results.stored import StoredResults, load_results
 from grader.sheets.saving import restore_folder
+from grader.wording import listed
 
 
 def open_results(folder: Path) -> StoredResults:
@@ -17,6 +17,9 @@ def open_results(folder: Path) -> StoredResults:
         remedy = "Give the folder that `grader grade` wrote."
         raise refusal(f"This is not a folder of results: it has no {RECORD}.", remedy, place)
     results = load_results(folder / RECORD)
+    if not results.students:
+        remedy = "Type the answers into the class file, and run `grader grade` again."
+        raise refusal("Everyone is absent, so there are no marks to give.", remedy, place)
     if not any(student.max_points for student in results.students):
         raise refusal("These results have no points to give.", "Is every answer void?", place)
     return results

@@ -5,7 +5,7 @@ from pathlib import Path
 from grader.exercise.loading import load_exercise
 from grader.exercise.version import Version
 from grader.problems import Place, refusal
-from grader.quiz.folder import is_quiz, open_quiz
+from grader.quiz.folder import quiz_if_named
 from grader.render.solution import solution_page
 from grader.sheets.saving import whole_file
 
@@ -14,19 +14,14 @@ def open_version(
     source: str | Path, variant: str | None = None, data: Path | None = None
 ) -> Version:
     """An exercise with its written numbers, or one variant of a quiz."""
-    if not is_quiz(source):
+    if (quiz := quiz_if_named(source, data)) is None:
         if variant:
             raise refusal(
                 "Only a quiz has variants.", "Give the quiz's folder.", Place(str(source))
             )
         return Version(load_exercise(source, data))
-    if data:
-        raise refusal("A quiz keeps its own data.", "Leave out `--data`.", Place(str(source)))
-    quiz = open_quiz(Path(source))
     first = quiz.variants[0]
-    if not variant and any(
-        (each.numbers, each.data) != (first.numbers, first.data) for each in quiz.variants
-    ):
+    if not variant and not quiz.has_one_variant:
         remedy = f"Say which, as in `--variant {first.code}`."
         raise refusal(f"This quiz has {len(quiz.variants)} variants.", remedy, Place(str(source)))
     return quiz.version(quiz.find(variant).code if variant else first.code)

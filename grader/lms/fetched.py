@@ -8,12 +8,11 @@ from grader.quiz.record import Quiz
 from grader.results.record import Submission
 from grader.results.source import Source
 from grader.sheets.tables import Table
+from grader.wording import listed
 
 # Review reasons.
 CUT = "cut_by_lms"
 AMBIGUOUS = "split_by_lms"
-
-NAMES_LISTED = 10
 
 
 @dataclass(frozen=True)
@@ -26,12 +25,6 @@ class Download:
     submissions: list[Submission]
     notices: list[Problem]
     source: Source
-
-
-def listed(names: Iterable[str]) -> str:
-    distinct = list(dict.fromkeys(names))
-    more = len(distinct) - NAMES_LISTED
-    return ", ".join(distinct[:NAMES_LISTED]) + (f" and {more} more" if more > 0 else "")
 
 
 def check_aligned(table: Table) -> None:

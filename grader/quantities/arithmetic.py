@@ -210,10 +210,16 @@ class Operation(Term):
             case "not":
                 return Typeset(rf"\lnot {writer(first, Binding.ATOM)}", Binding.CONDITION)
         if sign := (COMPARISONS | _CONNECTIVES).get(self.operator):
-            left, right = writer(first, Binding.SUM), writer(last, Binding.SUM)
+            left, right = (self._side(each, writer) for each in (first, last))
             return Typeset(f"{left} {sign} {right}", Binding.CONDITION)
         arguments = writer.comma().join(map(writer, self.operands))
         return Typeset(writing.function_latex(self.operator, arguments))
+
+    def _side(self, side: Term, writer: Writer) -> str:
+        """A run of `or`, or of `and`, means the same however it is bracketed."""
+        is_same = isinstance(side, Operation) and side.operator == self.operator
+        is_run = is_same and self.operator in _CONNECTIVES
+        return writer(side, Binding.CONDITION if is_run else Binding.SUM)
 
 
 def _typeset_product(writer: Writer, first: Term, last: Term) -> Typeset:

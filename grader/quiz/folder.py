@@ -66,6 +66,15 @@ def is_quiz(path: str | Path) -> bool:
     return path.is_dir() and ((path / RECORD).exists() or (path / EXERCISE).exists())
 
 
+def quiz_if_named(source: str | Path, data: Path | None) -> Quiz | None:
+    """For a command that takes a quiz or an exercise, and `--data` for the exercise alone."""
+    if not is_quiz(source):
+        return None
+    if data:
+        raise refusal("A quiz keeps its own data.", "Leave out `--data`.", Place(str(source)))
+    return open_quiz(Path(source))
+
+
 def open_quiz(path: Path) -> Quiz:
     if not is_quiz(path):
         remedy = "Make one with `grader quiz EXERCISE -n 30 -o QUIZ`."

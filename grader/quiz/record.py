@@ -65,6 +65,12 @@ class Quiz:
         """The roster; empty if there is none."""
         return {variant.student.id: variant for variant in self.variants if variant.student}
 
+    @cached_property
+    def has_one_variant(self) -> bool:
+        """A roster with no `vary` has many codes for the same numbers."""
+        first = self.variants[0]
+        return all((one.numbers, one.data) == (first.numbers, first.data) for one in self.variants)
+
     def find(self, name: str) -> Variant:
         """By its student's id, or by its code as people type it."""
         variant = self.by_student.get(name) or self.by_code.get(tidy(name))

@@ -14,7 +14,7 @@ from grader.problems import InputError
 from grader.prose.markdown import escaped
 from grader.render.typesetter import Typesetter, maths
 from grader.render.version_parts import VersionParts
-from grader.results.statistics import awaits_review
+from grader.results.open_answers import awaits_review, is_overruled
 from grader.stats.values import Selection, Value, Vector
 
 MOST_TYPED = 400  # characters shown of one answer
@@ -34,7 +34,7 @@ def tone(mark: Mark) -> str:
     """The class that colours an answer."""
     if not mark.max_points:
         return "void"
-    return "ruled" if _is_overruled(mark) else mark.verdict.value
+    return "ruled" if is_overruled(mark) else mark.verdict.value
 
 
 def authors_advice(mistake: NamedMistake, parts: VersionParts) -> str:
@@ -63,10 +63,6 @@ def answer_card(parts: VersionParts, answer: Answer, mark: Mark, hide_key: bool)
     return _Card(parts, parts.setter, answer, mark, hide_key).html()
 
 
-def _is_overruled(mark: Mark) -> bool:
-    return mark.ruling is not None and mark.ruling.points is not None
-
-
 @dataclass(frozen=True)
 class _Card:
     parts: VersionParts
@@ -78,7 +74,7 @@ class _Card:
     def html(self) -> Markup:
         mark, name = self.mark, self.answer.id
         shows_key = not (self.hide_key or self.answer.void or mark.verdict is Verdict.CORRECT)
-        is_excused = _is_overruled(mark) and mark.points == mark.max_points
+        is_excused = is_overruled(mark) and mark.points == mark.max_points
         return self.setter.render(
             "pages/answer.html",
             instruction=self._instruction(),
@@ -86,7 +82,7 @@ class _Card:
             is_row=self.answer.column is not None,
             label=self.parts.labels[name],
             tone=tone(mark),
-            verdict="ruled" if _is_overruled(mark) else mark.verdict.value,
+            verdict="ruled" if is_overruled(mark) else mark.verdict.value,
             void=self.answer.void,
             points=self.setter.points(mark.points),
             max_points=self.setter.points(mark.max_points),
@@ -142,7 +138,7 @@ class _Card:
             yield say("page.void")
         if mark.ruling and mark.ruling.read_as:
             yield say("page.ruled_reading", text=as_typed(mark.ruling.read_as))
-        if _is_overruled(mark):
+        if is_overruled(mark):
             yield say("page.ruled_points")
         if awaits_review(mark):
             yield review_reason(mark, self.setter)

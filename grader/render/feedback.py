@@ -13,7 +13,7 @@ from grader.render.fit_plot import fit_figure
 from grader.render.study_parts import study_section
 from grader.render.typesetter import typesetter
 from grader.render.version_parts import VersionParts, parts_of
-from grader.results.statistics import awaits_review
+from grader.results.open_answers import awaits_review
 
 
 @dataclass(frozen=True)

@@ -14,11 +14,11 @@ from markupsafe import Markup
 from grader.exercise.version import Version
 from grader.marking.marks import Mark, NamedMistake, Verdict
 from grader.notation.writing import brief
-from grader.prose.plain_text import to_plain
 from grader.render.answer_card import as_typed, authors_advice, mistake_name, review_reason
 from grader.render.report_yaml import with_mistakes
 from grader.render.typesetter import Typesetter, typesetter
 from grader.render.version_parts import VersionParts, parts_of
+from grader.results.open_answers import awaits_code, open_attempts
 from grader.results.record import MarkedClass, MarkedStudent
 from grader.results.separation import (
     LEAST_STUDENTS,
@@ -28,7 +28,7 @@ from grader.results.separation import (
     settled_students,
 )
 from grader.results.shared_errors import SharedError
-from grader.results.statistics import AnswerStatistics, ClassStatistics, open_attempts
+from grader.results.statistics import AnswerStatistics, ClassStatistics
 from grader.results.topics import Topic, skills, topics
 from grader.stats.rationals import Rational, floor
 
@@ -46,7 +46,6 @@ MOST_BARS = 16
 FEW_POINTS = 4  # up to this, half points get bars of their own
 MOST_EXAMPLES = 3
 MOST_ROWS = 200  # of reviews, and of copying; the files beside the report have them all
-MOST_WORDS = 80  # characters of a mistake's advice on a terminal
 
 
 def report_page(
@@ -61,16 +60,6 @@ def report_page(
     parts = parts_of(version, setter)
     body = _Report(parts, setter, marked, statistics, shared).body()
     return setter.page(body, parts.plain_title, setter.catalogue.say("report.title"))
-
-
-def mistake_in_words(mistake: NamedMistake, version: Version) -> str:
-    """For the terminal: a built-in mistake's name in English, or the author's own advice."""
-    messages, key = typesetter("en").catalogue, f"mistake.{mistake.id}.name"
-    if mistake.say is None and key in messages.texts:
-        return to_plain(messages.say(key, symbol=mistake.symbol), inline=True)
-    advice = authors_advice(mistake, parts_of(version, typesetter(version.exercise.language)))
-    words = " ".join(to_plain(advice).split())
-    return words[:MOST_WORDS] + "…" * (len(words) > MOST_WORDS)
 
 
 @dataclass(frozen=True)
@@ -120,10 +109,7 @@ class _Report:
             reviews=reviews[:MOST_ROWS],
             more_reviews=len(reviews) > MOST_ROWS,
             students=map(self._student, self.marked.students),
-            absent=[
-                _named(student, self.marked.absent_identities.get(student, {}).get("name"))
-                for student in self.marked.absent
-            ],
+            absent=list(map(self._absentee, self.marked.absent)),
         )
 
     def _topic(self, topic: Topic) -> Row:
@@ -231,7 +217,10 @@ class _Report:
         assert one.copying
         return self._student(one) | {
             "variant": one.copying.variant,
-            "holders": [self._student(self._by_id[id]) for id in one.copying.students],
+            "holders": [
+                self._student(self._by_id[id]) if id in self._by_id else self._absentee(id)
+                for id in one.copying.students
+            ],
             "agreeing": one.copying.agreeing,
             "answered": one.copying.answered,
             "labels": [self.parts.labels[id] for id in one.copying.answers],
@@ -264,9 +253,12 @@ class _Report:
     def _student(self, one: MarkedStudent) -> Row:
         return _named(one.student, one.submission.identities.get("name")) | {
             "page": quote(one.page),
-            "points": self.setter.points(one.paper.points),
+            "points": None if awaits_code(one) else self.setter.points(one.paper.points),
             "is_open": any(open_attempts(one)),
         }
+
+    def _absentee(self, id: str) -> Row:
+        return _named(id, self.marked.absent_identities.get(id, {}).get("name")) | {"page": None}
 
     @cached_property
     def _by_id(self) -> dict[str, MarkedStudent]:

@@ -1,15 +1,41 @@
-"""The author's own words on the steps that the graph can only call "Work it out"."""
+"""Steps' titles: the author's words where the graph can only say "Work it out", none twice."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from grader.exercise.model import Answer
 from grader.exercise.texts import Texts
 from grader.exercise.worked import WorkedStep
 from grader.quantities.rows import Cell
-from grader.quantities.steps import Block, Chain, Step, Words
+from grader.quantities.steps import Block, Chain, Grid, Step, Words
+
+MOST_SUBJECTS = 3
 
 
-def with_labels(worked: WorkedStep, texts: Texts) -> WorkedStep:
+def titled(steps: Iterable[WorkedStep], texts: Texts) -> Iterator[WorkedStep]:
+    """A title that comes again also names what its step finds."""
+    messages, used = texts.messages, set()
+    for worked in (_with_labels(each, texts) for each in steps):
+        title = messages.say(worked.step.title.key, **worked.step.title.values)
+        if title in used and (found := _subjects(worked, texts)):
+            named = [*found[:MOST_SUBJECTS], *["…"] * (len(found) > MOST_SUBJECTS)]
+            values = {"title": title, "subjects": messages.say("page.separator").join(named)}
+            worked = replace(worked, step=Step(Words("step.again", values), worked.step.blocks))
+        used.add(title)
+        yield worked
+
+
+def _subjects(worked: WorkedStep, texts: Texts) -> list[str]:
+    """Markdown."""
+    blocks = worked.step.blocks
+    chains = (each.parts for each in blocks if isinstance(each, Chain) and each.parts[1:])
+    symbols = [parts[0] for parts in chains if parts[1].startswith(("=", r"\approx"))]
+    symbols = symbols or [each.head[-1] for each in blocks if isinstance(each, Grid)]
+    symbols = symbols or [texts.exercise.answers[id].symbol for id in worked.answers]
+    return [rf"\({symbol}\)" for symbol in dict.fromkeys(symbols)]
+
+
+def _with_labels(worked: WorkedStep, texts: Texts) -> WorkedStep:
     """A step for one labelled answer takes the label as its title; with several, as captions."""
     step = worked.step
     answers = [texts.exercise.answers[name] for name in worked.answers]

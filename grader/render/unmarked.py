@@ -10,8 +10,8 @@ from grader.exercise.version import Version
 from grader.render.answer_card import as_typed
 from grader.render.typesetter import maths, typesetter
 from grader.render.version_parts import parts_of
+from grader.results.open_answers import awaits_review
 from grader.results.record import MarkedStudent
-from grader.results.statistics import awaits_review
 
 
 def unmarked_page(written: Version, one: MarkedStudent, templates: Path | None) -> tuple[str, str]:

@@ -12,7 +12,7 @@ from grader.exercise.worked import WorkedStep, worked_solution
 from grader.notation.writing import is_shown_in_full, latex, rounded_latex
 from grader.prose.markdown import escaped
 from grader.render.figures import version_html
-from grader.render.step_titles import with_labels
+from grader.render.step_titles import titled
 from grader.render.steps import breakable, step_html
 from grader.render.typesetter import Typesetter, maths
 from grader.stats.numbers import Number
@@ -59,7 +59,7 @@ class VersionParts:
     @cached_property
     def worked(self) -> list[WorkedStep]:
         worked = worked_solution(self.version, self.setter.catalogue)
-        return [with_labels(step, self.texts) for step in worked]
+        return list(titled(worked, self.texts))
 
     @cached_property
     def steps(self) -> list[Markup]:

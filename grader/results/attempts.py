@@ -7,10 +7,10 @@ from typing import TypeAlias
 
 from grader.marking.marks import Mark, Paper, Ruling, Verdict
 from grader.problems import Problems
+from grader.results.open_answers import awaits_review
 from grader.results.page_names import page_names
 from grader.results.record import MarkedStudent, Submission
 from grader.results.rulings import Rulings
-from grader.results.statistics import awaits_review
 from grader.stats.rationals import ZERO, Rational
 
 # Marks a submission's typed answers on its own variant.

@@ -1,12 +1,13 @@
 """Papers whose wrong answers are another variant's key. Evidence for the instructor, no more."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from grader.marking.marks import Mark, Verdict
 from grader.results.keys import QuizKeys
+from grader.results.open_answers import is_overruled
 from grader.results.record import Copying, MarkedStudent
 from grader.stats.values import Selection, Value, parts
 
@@ -20,10 +21,14 @@ LONG_FORMULA = 3  # numbers in it that are not the student's own key's
 MAX_NAMED = 20
 
 
-def with_copying(students: Sequence[MarkedStudent], keys: QuizKeys) -> Iterator[MarkedStudent]:
-    holders: dict[str | None, list[str]] = {}
-    for one in students:
-        holders.setdefault(one.submission.variant, []).append(one.student)
+def with_copying(
+    students: Sequence[MarkedStudent], keys: QuizKeys, issued: Mapping[str, str] | None = None
+) -> Iterator[MarkedStudent]:
+    """`issued` has the roster's codes, which stand for students who are absent or still wait."""
+    seated = {one.student: code for one in students if (code := one.submission.variant)}
+    holders: dict[str, list[str]] = {}
+    for student, code in {**(issued or {}), **seated}.items():
+        holders.setdefault(code, []).append(student)
     for one in students:
         found = _copying(one, keys) if one.submission.variant else None
         if found:
@@ -74,8 +79,8 @@ def _numbers_apart(written: Value, key: Value) -> int:
 
 def _is_astray(mark: Mark) -> bool:
     """A ruling changes what an answer earns, and not where it came from."""
-    overruled = mark.ruling is not None and mark.ruling.points is not None
-    return overruled or bool(mark.carried_from) or mark.verdict in (Verdict.WRONG, Verdict.REVIEW)
+    is_amiss = mark.verdict in (Verdict.WRONG, Verdict.REVIEW)
+    return is_amiss or is_overruled(mark) or bool(mark.carried_from)
 
 
 def _is_unexplained(mark: Mark) -> bool:

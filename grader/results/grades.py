@@ -5,11 +5,12 @@ from decimal import Decimal
 from itertools import chain
 from pathlib import Path
 
-from grader.results.record import MarkedClass, Submission, shown_points
-from grader.results.statistics import open_answers
+from grader.results.open_answers import awaits_code, open_answers
+from grader.results.record import MarkedClass, MarkedStudent, shown_points
 from grader.sheets.writing import write_csv
 
 TOTALS = ("points", "max_points", "to_review")
+STATUS = "status"
 
 
 def write_grades(path: Path, marked: MarkedClass) -> None:
@@ -17,29 +18,31 @@ def write_grades(path: Path, marked: MarkedClass) -> None:
 
 
 def _rows(marked: MarkedClass) -> Iterator[list[str | Decimal]]:
+    """Where there is no mark the cell is empty: a spreadsheet would average in a 0."""
     absent = {
-        student: {**marked.absent_identities.get(student, {}), "status": "absent"}
+        student: {**marked.absent_identities.get(student, {}), STATUS: "absent"}
         for student in marked.absent
     }
-    everyones = chain((_details(one.submission) for one in marked.students), absent.values())
-    details = list({name: None for own in everyones for name in own})
+    everyones = chain(map(_details, marked.students), absent.values())
+    details = sorted({name: None for own in everyones for name in own}, key=STATUS.__eq__)
     leading = ["student", *details, *TOTALS]
     yield [*leading, *(f"{n} (answer)" if n in leading else n for n in marked.answer_ids)]
     for student in marked.students:
-        own, paper = _details(student.submission), student.paper
+        own, paper, waits = _details(student), student.paper, awaits_code(student)
         yield [
             student.student,
             *(own.get(name, "") for name in details),
-            shown_points(paper.points),
+            "" if waits else shown_points(paper.points),
             shown_points(paper.max_points),
             Decimal(len(open_answers(student))),
-            *(shown_points(paper.marks[name].points) for name in marked.answer_ids),
+            *("" if waits else shown_points(paper.marks[id].points) for id in marked.answer_ids),
         ]
     for absentee, own in absent.items():
         no_marks = [""] * (len(TOTALS) + len(marked.answer_ids))
         yield [absentee, *(own.get(name, "") for name in details), *no_marks]
 
 
-def _details(submission: Submission) -> dict[str, str]:
-    details = {"variant": submission.variant, "attempt": submission.attempt}
+def _details(student: MarkedStudent) -> dict[str, str]:
+    submission, status = student.submission, "waiting for code" if awaits_code(student) else None
+    details = {"variant": submission.variant, "attempt": submission.attempt, STATUS: status}
     return submission.identities | {name: text for name, text in details.items() if text}

@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from grader.marking.marks import Mark, Ruling
 from grader.problems import Problems, did_you_mean, refusal
+from grader.results.open_answers import open_attempts
 from grader.results.record import MarkedClass, exact_points, shown_points
 from grader.results.rulings import VARIANT, Case, Rulings, decides
-from grader.results.statistics import open_attempts
 from grader.results.submissions import EVERYONE
 from grader.sheets.reading import read_tables
 from grader.sheets.tables import Table

@@ -8,8 +8,8 @@ from typing import Literal
 import numpy as np
 
 from grader.results.keys import near
+from grader.results.open_answers import awaits_review
 from grader.results.record import MarkedStudent
-from grader.results.statistics import awaits_review
 
 LEAST_STUDENTS = 10  # for a correlation
 GOOD_SEPARATION = 0.3

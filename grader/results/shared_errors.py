@@ -13,6 +13,7 @@ from grader.marking.precision import Closeness, closeness
 from grader.notation.writing import exact_text
 from grader.results.error_rules import Figures, Rule, rules_for, rules_through, sheet_quantities
 from grader.results.keys import QuizKeys, near
+from grader.results.open_answers import is_overruled
 from grader.results.record import MarkedStudent
 from grader.stats.numbers import Number
 from grader.stats.rationals import Rational
@@ -77,8 +78,7 @@ def shared_errors(
 
 
 def _is_unexplained(mark: Mark) -> bool:
-    overruled = mark.ruling is not None and mark.ruling.points is not None
-    return mark.verdict is Verdict.WRONG and not mark.mistakes and not overruled
+    return mark.verdict is Verdict.WRONG and not mark.mistakes and not is_overruled(mark)
 
 
 def _same_values(answer: str, wrong: list[WrongAnswer], least: int) -> Iterator[SharedError]:

@@ -1,11 +1,11 @@
 """How a class did: its totals, each answer's verdicts, and the commonest mistakes."""
 
 from collections import Counter
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 from grader.marking.marks import Mark, NamedMistake, Paper, Verdict
-from grader.results.record import MarkedClass, MarkedStudent, Submission
+from grader.results.open_answers import awaits_review, open_answers
+from grader.results.record import MarkedClass
 from grader.stats.rationals import ZERO, Rational
 
 
@@ -43,26 +43,6 @@ class ClassStatistics:
     mistakes: list[CommonMistake]
     open_reviews: int
     students_in_review: int
-
-
-def awaits_review(mark: Mark) -> bool:
-    """Points settle a review, and a note alone does not. A void answer needs no ruling."""
-    settled = mark.ruling is not None and mark.ruling.points is not None
-    return mark.verdict is Verdict.REVIEW and not settled and bool(mark.max_points)
-
-
-def lost_points(mark: Mark) -> bool:
-    return mark.points < mark.max_points and not awaits_review(mark)
-
-
-def open_answers(student: MarkedStudent) -> list[tuple[str, Mark]]:
-    return [box for _, boxes in open_attempts(student) for box in boxes]
-
-
-def open_attempts(student: MarkedStudent) -> Iterator[tuple[Submission, list[tuple[str, Mark]]]]:
-    for submission, paper in ((student.submission, student.paper), *student.rivals):
-        if boxes := [box for box in paper.marks.items() if awaits_review(box[1])]:
-            yield submission, boxes
 
 
 def class_statistics(marked: MarkedClass) -> ClassStatistics:

@@ -11,6 +11,7 @@ from pydantic import PlainValidator, TypeAdapter, ValidationError
 from grader.marking.marks import Mark, Ruling, Verdict
 from grader.notation.writing import plain
 from grader.problems import Place, refusal
+from grader.results.open_answers import awaits_review, open_answers
 from grader.results.record import (
     CodeDoubt,
     Copying,
@@ -21,7 +22,6 @@ from grader.results.record import (
 )
 from grader.results.rulings import Case, Rulings
 from grader.results.source import Source
-from grader.results.statistics import awaits_review, open_answers
 from grader.sheets.json_lines import json_lines
 from grader.stats.rationals import Rational
 

@@ -9,9 +9,10 @@ from dataclasses import dataclass
 
 from grader.exercise.model import Answer
 from grader.marking.marks import NamedMistake, Verdict
+from grader.results.open_answers import lost_points
 from grader.results.record import MarkedStudent
 from grader.results.shared_errors import SharedError
-from grader.results.statistics import first_missed, lost_points
+from grader.results.statistics import first_missed
 
 MOST_TOPICS = 3
 MOST_CAUSES = 4

@@ -1,11 +1,15 @@
 import os
+import re
 import subprocess
 import sys
 
 import pytest
 from click.shell_completion import ShellComplete
+from click.testing import CliRunner
 
 from grader.cli import main
+from grader.jobs.export import FORMATS
+from grader.jobs.gradebook import GRADEBOOKS
 
 TAKING_AN_EXERCISE = [
     name for name, each in main.commands.items() if "exercise" in [p.name for p in each.params]
@@ -25,6 +29,19 @@ def test_shipped_names_and_nearby_files_are_offered(command, tmp_path, monkeypat
     (tmp_path / "part-one").mkdir()
     assert [name for _, name in offered([command], "par")] == ["part-one", "parts.yaml", "parabola"]
     assert offered([command], "week3/") == [("file", "week3/")]
+
+
+@pytest.mark.parametrize(("command", "table"), [("export", FORMATS), ("gradebook", GRADEBOOKS)])
+def test_every_format_is_offered_and_is_in_the_help(command, table):
+    assert offered([command, "week3", "--to"], "mo") == [("plain", "moodle")]
+    assert [name for _, name in offered([command, "week3", "--to"], "")] == list(table)
+    assert [name for name in table if name not in main.commands[command].help] == []
+
+
+def test_the_line_in_the_help_turns_completion_on():
+    name, how = re.search(r'eval "\$\((\w+)=(\w+) grader\)"', main.help).groups()
+    result = CliRunner().invoke(main, env={name: how}, prog_name="grader")
+    assert "-F _grader_completion grader" in result.output
 
 
 def test_completing_imports_no_mathematics():

@@ -143,7 +143,11 @@ def test_the_roster_is_checked_and_its_absentees_get_no_mark():
     assert reasons == [None, "code_differs", "code_taken"]
     assert stored()["s0"]["identities"] == {"name": "Sample 0", "email": "s0@example.org"}
     with Path("results/grades.csv").open(encoding="utf-8-sig") as file:
-        last = list(csv.DictReader(file))[-1]
+        marked, waiting, *_, last = csv.DictReader(file)
+    columns = ("status", "points", "a", "to_review")
+    assert [marked[name] for name in columns] == ["", "8", "1", "0"]
+    assert [waiting[name] for name in columns] == ["waiting for code", "", "", "8"]
+    assert ">0+<" not in Path("results/report.html").read_text(encoding="utf-8")
     assert (last["name"], last["status"], last["points"]) == ("Sample 5", "absent", "")
 
 
@@ -278,6 +282,29 @@ def test_copying_is_evidence_and_no_penalty(figures):
     page = Path("results/feedback/s1.html").read_text(encoding="utf-8").partition("<main>")[2]
     assert variants[0]["code"] not in page
     assert "copying" not in page
+
+
+@pytest.mark.parametrize("how", ["absent", "waiting", "on another variant"])
+def test_copying_names_whose_variant_it_is_though_they_have_no_mark(how):
+    variants = issue("--roster", "roster.csv")
+    own = [] if how == "absent" else [row("s0", variants[2]["code"], variants[2])]
+    write(*own, row("s1", "", variants[0]))
+    if how == "on another variant":
+        grade()
+        rule(2, read_as=variants[2]["code"])
+    named = "" if how == "on another variant" else " (s0)"
+    assert f"the key of {variants[0]['code']}{named}\n" in grade().stdout
+    report = Path("results/report.html").read_text(encoding="utf-8")
+    assert ("<bdi>s0<" in report.partition('id="copying"')[2].partition("</table>")[0]) == bool(
+        named
+    )
+
+
+def test_a_class_that_is_all_absent_has_nothing_for_a_gradebook():
+    issue("--roster", "roster.csv")
+    run("export", "quiz", "--to", "sheet", "-o", "typed.xlsx")
+    run("grade", "quiz", "typed.xlsx")
+    assert "Everyone is absent" in run("gradebook", "results", "--to", "canvas", status=2).stderr
 
 
 def test_the_demo_runs_twice_and_keeps_rulings():

@@ -34,7 +34,10 @@ def test_each_passes_a_strict_check(name):
 def test_each_has_variants_for_a_large_class(name):
     exercise = load_exercise(name)
     count = 2 if exercise.data_file else 300
-    assert len(list(Drawer(exercise, "class").draw(count))) == count
+    drawn = list(Drawer(exercise, "class").draw(count))
+    assert len(drawn) == count
+    same = [id for id in exercise.answers if len({each.key(id) for each in drawn}) == 1]
+    assert exercise.data_file or not same
 
 
 @pytest.mark.parametrize(("name", "language"), TRANSLATIONS)

@@ -1,5 +1,9 @@
+import re
+
 import pytest
 
+import grader
+from grader.exercise.library import library
 from grader.render.axes import Axis
 from grader.render.solution import solution_page, solution_text
 from grader.render.steps import breakable
@@ -21,6 +25,31 @@ def test_no_latex_or_placeholder_is_left(tmp_path, name, language):
     version = version_of(tmp_path, EXERCISES[name], language)
     for text in (solution_text(version), words_of(solution_page(version))):
         assert not [sign for sign in ("\\", "$", "<<", "**") if sign in text]
+
+
+@pytest.mark.parametrize("name", [e.name for e in library() if e.name != "blood-pressure"])
+def test_no_two_steps_have_one_title(name):
+    titles = re.findall(r"^\d+\. (.*)", str(grader.load(name).solve()), re.M)
+    assert len(set(titles)) == len(titles) > 0
+
+
+def test_a_title_that_comes_again_says_what_its_step_finds():
+    assert ". Add up the columns (Sₓₓ)\n" in str(grader.load("slope-test").solve())
+
+
+@pytest.mark.parametrize(
+    ("condition", "shown"),
+    [
+        ("k < 1 or k < 2 or k < 3 or k < 9", "(k < 1)∨(k < 2)∨(k < 3)∨(k < 9)"),
+        ("k > 1 and (k > 2 and k > 3)", "(k > 1)∧(k > 2)∧(k > 3)"),
+        ("(k < 1 or k > 2) and k > 3", "((k < 1)∨(k > 2))∧(k > 3)"),
+        ("(k < 1) < 2", "(k < 1) < 2"),
+    ],
+)
+def test_a_run_of_conditions_has_no_nested_brackets(condition, shown):
+    answers = f"{{c: {{choose: {{yes: '{condition}', no: k < 0}}}}}}"
+    exercise = grader.loads(f"given: {{k: 5}}\nquestions: [{{answers: {answers}}}]")
+    assert f"  {shown} " in str(exercise.solve()).replace("\n", " ")
 
 
 def test_the_page_plots_the_line_and_the_prediction(tmp_path):

@@ -12,6 +12,7 @@ import click
 from grader.cli import options
 from grader.cli.console import BAD_INPUT, progress, say
 from grader.problems import Problem
+from grader.wording import counted
 
 if TYPE_CHECKING:
     from grader.lms.canvas.api import Canvas
@@ -71,7 +72,7 @@ def _push(canvas: "Canvas", quiz: Path, again: bool, templates: Path | None) -> 
     imported = push(canvas, quiz, again=again, templates=templates)
     _tell(imported.issues)
     state = "PUBLISHED" if imported.quiz.published else "unpublished"
-    variants = _count(imported.variants, "variant")
+    variants = counted(imported.variants, "variant")
     say(f"`{imported.quiz.title}` is in Canvas, {state}, with {variants}:")
     say(f"  {imported.page}")
     say("Preview it and set its dates. Canvas's own mark is provisional, so in Grades set its")
@@ -96,7 +97,7 @@ def _pull(canvas: "Canvas", quiz: Path, output: Path) -> None:
 
     pulled = pull(canvas, quiz, output)
     _tell(pulled.notices)
-    counts = f"{_count(pulled.attempts, 'attempt')} of {_count(pulled.students, 'student')}"
+    counts = f"{counted(pulled.attempts, 'attempt')} of {counted(pulled.students, 'student')}"
     say(f"Saved {counts} at `{pulled.title}`. Mark them with:")
     say(f'  grader grade "{quiz}" "{output}" -o results')
 
@@ -143,7 +144,9 @@ def _post_grades(
         say("Nothing was written.")
     else:
         if not yes:
-            click.confirm(f"Write the marks of {_count(len(plan.updates), 'student')}?", abort=True)
+            click.confirm(
+                f"Write the marks of {counted(len(plan.updates), 'student')}?", abort=True
+            )
         posted = post_grades(canvas, plan, progress)
         unwritten += posted.failed
         written = [f"  {update.student}" for update in posted.written]
@@ -185,7 +188,3 @@ def _listed(heading: str, students: "list[Unwritten]") -> list[str]:
 def _tell(notices: Iterable[Problem]) -> None:
     for notice in notices:
         say(str(notice), err=True)
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (number != 1)}"

@@ -8,6 +8,7 @@ import click
 
 from grader.cli import options
 from grader.cli.console import say
+from grader.wording import counted
 
 if TYPE_CHECKING:
     from grader.jobs.check import Checked
@@ -44,10 +45,10 @@ def command(exercise: str, strict: bool, data: Path | None) -> None:
 def summary_lines(checked: "Checked") -> Iterator[str]:
     tried = "the written numbers"
     if checked.issued:
-        tried = f"{checked.tried} of the quiz's {_counted(checked.issued, 'variant')}"
+        tried = f"{checked.tried} of the quiz's {counted(checked.issued, 'variant')}"
     elif checked.survey:
-        tried += f" and {_counted(checked.tried - 1, 'variant')}"
-    yield f"{checked.title}: {_counted(checked.boxes, 'answer')}."
+        tried += f" and {counted(checked.tried - 1, 'variant')}"
+    yield f"{checked.title}: {counted(checked.boxes, 'answer')}."
     yield f"Keys: typed back, each earns full marks on {tried}."
     if checked.changed:
         yield f"Changed since the quiz was issued: the keys of {', '.join(checked.changed)}."
@@ -62,7 +63,7 @@ def summary_lines(checked: "Checked") -> Iterator[str]:
         yield f"Arithmetic: a variant's numbers and steps have {span}."
     for warning in checked.warnings:
         yield f"{warning.place}: warning: {warning.what} {warning.remedy}"
-    yield f"{_counted(len(checked.warnings), 'warning')}." if checked.warnings else "No warnings."
+    yield f"{counted(len(checked.warnings), 'warning')}." if checked.warnings else "No warnings."
 
 
 def _variant_lines(survey: "Survey") -> Iterator[str]:
@@ -76,7 +77,3 @@ def _variant_lines(survey: "Survey") -> Iterator[str]:
         rule, share = survey.strictest
         shown = f"about {share:.0%} of draws" if share < 0.99 else "nearly all draws"
         yield f"  The rule that refuses most ({shown}): {rule}."
-
-
-def _counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}" + "s" * (number != 1)

@@ -1,16 +1,31 @@
 """`grader export`."""
 
+from collections.abc import Iterable
 from pathlib import Path
 
 import click
 
 from grader.cli import options
+from grader.cli.completion import among
 from grader.cli.console import progress, say
+from grader.wording import counted
+
+
+def _formats() -> Iterable[str]:
+    from grader.jobs.export import FORMATS
+
+    return FORMATS
 
 
 @click.command("export")
 @click.argument("quiz", type=options.FILE)
-@click.option("--to", required=True, metavar="FORMAT", help="One of those above.")
+@click.option(
+    "--to",
+    required=True,
+    metavar="FORMAT",
+    shell_complete=among(_formats),
+    help="One of those above.",
+)
 @click.option("-o", "--output", type=options.FILE, metavar="FILE", help="Default: after the quiz.")
 @click.option("--only", multiple=True, metavar="A,B", help="Just these codes or students.")
 @click.option(
@@ -49,7 +64,6 @@ def command(
     done = export_quiz(
         quiz, to.lower(), output, only=only, templates=templates, paper=paper, progress=progress
     )
-    count = len(done.variants)
-    say(f"Wrote {count} variant{'s' * (count != 1)} to {done.path}.")
+    say(f"Wrote {counted(len(done.variants), 'variant')} to {done.path}.")
     for line in done.notes:
         say(line)

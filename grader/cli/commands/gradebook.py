@@ -1,18 +1,25 @@
 """`grader gradebook`."""
 
+from collections.abc import Iterable
 from pathlib import Path
 
 import click
 
 from grader.cli import options
+from grader.cli.completion import among
 from grader.cli.console import say
+from grader.wording import counted, listed
 
-SYSTEMS = ["moodle", "canvas", "brightspace", "blackboard"]
+
+def _systems() -> Iterable[str]:
+    from grader.jobs.gradebook import GRADEBOOKS
+
+    return GRADEBOOKS
 
 
 @click.command("gradebook")
 @click.argument("results", type=options.FILE)
-@click.option("--to", type=click.Choice(SYSTEMS, case_sensitive=False), help="Write its own file.")
+@click.option("--to", metavar="LMS", shell_complete=among(_systems), help="Write its own file.")
 @click.option("--into", type=options.FILE, metavar="FILE", help="Fill in a copy of this sheet.")
 @click.option("-o", "--output", type=options.FILE, metavar="FILE", help="The file to write.")
 @click.option("--out-of", metavar="NUMBER", help="The full mark [the LMS's, or the exercise's].")
@@ -41,6 +48,8 @@ def command(
 
     RESULTS is the folder that `grader grade` wrote. Absent students are left out.
 
+    --to takes moodle, canvas, brightspace or blackboard.
+
     --into takes a CSV or XLSX file that you downloaded: a Moodle grading worksheet, a gradebook,
     manaba's workbook, or any sheet with a column of ids.
 
@@ -50,7 +59,6 @@ def command(
       grader gradebook results --into worksheet.csv -o filled.csv
     """
     from grader.jobs.gradebook import Choices, write_gradebook
-    from grader.lms.fetched import listed
     from grader.lms.gradebooks.grades import plain_number
 
     maximum = None if out_of is None else plain_number(out_of)
@@ -63,7 +71,7 @@ def command(
     done = write_gradebook(
         results,
         output,
-        to=to,
+        to=to and to.lower(),
         into=into,
         choices=Choices(item, maximum, id_column, feedback_column, encoding, sheet),
         despite_review=despite_review,
@@ -71,7 +79,7 @@ def command(
     )
     for notice in done.notices:
         say(str(notice), err=True)
-    marks = "1 mark" if done.students == 1 else f"{done.students} marks"
+    marks = counted(done.students, "mark")
     files = " and ".join(map(str, done.files))
     say(f'Wrote {marks} out of {done.maximum} under "{done.column}": {files}')
     if done.absent:

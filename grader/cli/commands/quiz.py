@@ -9,12 +9,12 @@ import click
 
 from grader.cli import options
 from grader.cli.console import progress, say
+from grader.wording import counted, listed
 
 if TYPE_CHECKING:
     from grader.jobs.quiz import Issued
     from grader.quiz.record import Quiz, Variant
 
-_LISTED_STUDENTS = 8
 _LISTED_CODES = 1000  # more would not fit on a command line of Windows
 
 
@@ -79,12 +79,12 @@ def summary_lines(issued: "Issued") -> Iterator[str]:
     from grader.jobs.command_lines import command_line
 
     quiz, added, total = issued.quiz, issued.added, len(issued.quiz.variants)
-    counted = f"{total} variant{'s' * (total != 1)}"
+    variants = counted(total, "variant")
     printing = command_line("export", quiz.path, "--to", "pdf")
     if len(added) == total:
-        yield f"Wrote {counted} to {quiz.path}."
+        yield f"Wrote {variants} to {quiz.path}."
     elif added:
-        yield f"Added {len(added)} to {quiz.path}, which now has {counted}."
+        yield f"Added {len(added)} to {quiz.path}, which now has {variants}."
         yield from _students("New on the roster", added)
     else:
         yield f"Everyone on the roster has a variant in {quiz.path} already."
@@ -101,8 +101,7 @@ def summary_lines(issued: "Issued") -> Iterator[str]:
 
 def _students(heading: str, variants: Sequence["Variant"]) -> Iterator[str]:
     if ids := [each.student.id for each in variants if each.student]:
-        more = f", and {len(ids) - _LISTED_STUDENTS} more" * (len(ids) > _LISTED_STUDENTS)
-        yield f"{heading}: {', '.join(ids[:_LISTED_STUDENTS])}{more}."
+        yield f"{heading}: {listed(ids)}."
 
 
 def _variety_lines(quiz: "Quiz") -> Iterator[str]:

@@ -7,18 +7,17 @@ from os import PathLike
 from pathlib import Path
 from typing import Literal
 
-from grader.exercise.version import Version
 from grader.jobs import export, grade, quiz
 from grader.jobs.api.errors import Problem, public_errors, public_problem
 from grader.jobs.api.exercises import Exercise, on_disk, templates_of
 from grader.jobs.api.papers import MarkedPaper
 from grader.jobs.api.sources import AnyPath, optional_path
+from grader.jobs.pages import student_page
 from grader.problems import refusal
 from grader.quiz import record
-from grader.quiz.folder import is_quiz, open_quiz
+from grader.quiz.folder import is_quiz
 from grader.quiz.roster import read_roster
 from grader.render.feedback import FeedbackPages
-from grader.render.unmarked import unmarked_page
 from grader.results.record import MarkedStudent
 
 
@@ -152,8 +151,11 @@ def grade_class(
             templates=pages.templates,
             hide_key=hide_key,
         )
-        page = partial(_feedback, pages, graded.written, open_quiz(path) if is_quiz(path) else None)
     marked = graded.marked
+
+    def page(one: MarkedStudent) -> str:
+        return student_page(one, graded.version_of, pages)[1]
+
     return MarkedClass(
         papers={
             one.student: MarkedPaper(one.paper, marked.title, partial(page, one))
@@ -163,16 +165,6 @@ def grade_class(
         open_reviews=graded.statistics.open_reviews,
         notices=tuple(map(public_problem, graded.notices)),
     )
-
-
-def _feedback(
-    pages: FeedbackPages, written: Version, issued: record.Quiz | None, one: MarkedStudent
-) -> str:
-    if one.submission.code_doubt:
-        return unmarked_page(written, one, pages.templates)[1]
-    code = one.submission.variant
-    version = issued.version(code) if issued and code else written
-    return pages.page(version, pages.body(version, one.paper, one.student), one.student)
 
 
 def _students(roster: AnyPath | None, encoding: str | None) -> list[record.Student]:

@@ -19,6 +19,7 @@ from grader.results.record import Submission
 from grader.results.source import Source
 from grader.sheets.json_lines import json_lines
 from grader.sheets.saving import whole_file
+from grader.wording import listed
 
 FORMAT = 1
 KIND = "grader canvas answers"
@@ -60,7 +61,7 @@ def read_pulled(data: bytes, place: Place, quiz: Quiz) -> Download:
     if not attempts:
         raise fetched.none_finished(place, PULL_AGAIN)
     if foreign := [one.variant for one in attempts if one.variant not in quiz.by_code]:
-        what = f"This file has variants that `{quiz.path}` has not: {fetched.listed(foreign)}."
+        what = f"This file has variants that `{quiz.path}` has not: {listed(foreign)}."
         raise refusal(what, "Give the quiz folder that it was pulled for.", place)
     people = [(one.identities, place) for one in attempts]
     ids = student_ids(people, ("sis_id", "username", "email", "canvas_id"), quiz)

@@ -20,6 +20,7 @@ from grader.quiz.record import Quiz
 from grader.results.record import Submission
 from grader.results.source import Source
 from grader.sheets.tables import Row, Table
+from grader.wording import listed
 
 STEPS = 'in Canvas open the quiz, choose "Quiz Statistics" and download "Student Analysis".'
 _QUESTION = re.compile(r"\d+:(\s|$)")
@@ -130,7 +131,7 @@ def _notices(table: Table, submissions: Sequence[Submission], numbered: bool) ->
     place, notices = Place(table.source), []
     remedy = "`grader canvas pull` fetches every attempt, just as it was typed."
     if damaged := [one.student for one in submissions if one.doubts]:
-        what = f"Canvas ran answers together, which go to review: {fetched.listed(damaged)}."
+        what = f"Canvas ran answers together, which go to review: {listed(damaged)}."
         notices.append(Problem(place, what, remedy))
     if not numbered:
         what = "This report has one attempt of each student: the one that Canvas's own mark kept."

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from grader.lms import blackboard, brightspace, manaba
 from grader.lms.canvas import gradebook as canvas
-from grader.lms.fetched import check_aligned, listed
+from grader.lms.fetched import check_aligned
 from grader.lms.gradebooks.grades import Grade, left_out, plain_number
 from grader.lms.gradebooks.item import Item
 from grader.lms.gradebooks.matching import ID_HEADERS, rows_of
@@ -17,6 +17,7 @@ from grader.problems import Place, Problem, refusal
 from grader.sheets.editing import edited
 from grader.sheets.reading import read_bytes, tables_in
 from grader.sheets.tables import Row, Table
+from grader.wording import listed
 
 # Each gives None for a table that is not its own.
 SHEETS: tuple[Callable[[Table], Sheet | None], ...] = (

@@ -6,11 +6,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 
-from grader.lms.fetched import listed
 from grader.problems import Problem, refusal
 from grader.results.record import shown_points
 from grader.results.stored import StoredStudent
 from grader.stats.rationals import Rational
+from grader.wording import listed
 
 PLACES = 2  # as far as Canvas compares
 ID_KINDS = ("email", "id_number", "sis_id", "username", "canvas_id", "student")

@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 
-from grader.lms.fetched import listed
 from grader.problems import did_you_mean, refusal
 from grader.sheets.tables import Row, Table, folded
+from grader.wording import listed
 
 
 @dataclass(frozen=True)

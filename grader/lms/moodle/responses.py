@@ -14,6 +14,7 @@ from grader.quiz.record import Quiz
 from grader.results.record import Submission
 from grader.results.source import Source
 from grader.sheets.tables import Row, Table
+from grader.wording import listed
 
 # Of any other field, such as a department, we cannot say that it is one person's.
 ID_FIELDS = ("email", "id_number", "username")
@@ -80,11 +81,11 @@ def _notices(
 ) -> list[Problem]:
     place, notices = Place(table.source), []
     if unfinished:
-        what = f"Unfinished attempts are not marked: {fetched.listed(unfinished)}."
+        what = f"Unfinished attempts are not marked: {listed(unfinished)}."
         remedy = "Moodle leaves their answers out of the report until they are submitted."
         notices.append(Problem(place, what, remedy))
     if cut := [one.student for one in submissions if fetched.CUT in one.doubts.values()]:
-        what = f"Moodle cut answers short, which go to review: {fetched.listed(cut)}."
+        what = f"Moodle cut answers short, which go to review: {listed(cut)}."
         remedy = 'It does so at a `<`. Download the report as "HTML table", which loses nothing.'
         notices.append(Problem(place, what, remedy))
     if any(not set(ID_FIELDS) & set(one.identities) for one in submissions):

@@ -1,4 +1,5 @@
 step.sums: 'Add up the columns'
+step.again: '<< title >> (<< subjects >>)'
 step.total: 'Total'
 step.named: 'Work it out'
 step.mean: 'The mean'

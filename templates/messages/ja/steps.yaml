@@ -1,4 +1,5 @@
 step.sums: '各列の和を求める'
+step.again: '<< title >>（<< subjects >>）'
 step.total: '合計'
 step.named: '値を求める'
 step.mean: '平均'

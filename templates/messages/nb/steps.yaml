@@ -1,4 +1,5 @@
 step.sums: 'Summer kolonnene'
+step.again: '<< title >> (<< subjects >>)'
 step.total: 'Sum'
 step.named: 'Regn ut'
 step.mean: 'Gjennomsnittet'
