@@ -11,7 +11,6 @@ from grader.quiz import codes
 _TOKEN = re.compile(f"#({codes.PATTERN})#")
 _ALL_CODES = len(codes.ALPHABET) ** (codes.LENGTH - 1)
 _UNLIKELY = 0.001
-_BLANK = re.compile(r"box_([0-9]{2,6})")
 
 
 def variant_token(code: str) -> str:
@@ -41,8 +40,3 @@ def are_of_quiz(seen: Iterable[str], ours: Collection[str]) -> bool:
 def blank_name(position: int) -> str:
     """Canvas's name for the box at `position` in `quiz.boxes`, counted from 0."""
     return f"box_{position + 1:02}"
-
-
-def blank_position(name: str) -> int | None:
-    found = _BLANK.fullmatch(name)
-    return int(found[1]) - 1 if found and int(found[1]) else None

@@ -1,6 +1,6 @@
 """A quiz: the record of what each student was given."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from pathlib import Path
@@ -39,6 +39,12 @@ class Variant:
     keys: Mapping[str, Mapping[str, Any]]
 
 
+def are_alike(variants: Sequence[Variant]) -> bool:
+    """A roster with no `vary` gives everyone a code, and the same numbers."""
+    first = variants[0]
+    return all((one.numbers, one.data) == (first.numbers, first.data) for one in variants)
+
+
 @dataclass(frozen=True, eq=False)
 class Quiz:
     """`boxes` are the answer ids in the order in which students saw them.
@@ -67,9 +73,7 @@ class Quiz:
 
     @cached_property
     def has_one_variant(self) -> bool:
-        """A roster with no `vary` has many codes for the same numbers."""
-        first = self.variants[0]
-        return all((one.numbers, one.data) == (first.numbers, first.data) for one in self.variants)
+        return are_alike(self.variants)
 
     def find(self, name: str) -> Variant:
         """By its student's id, or by its code as people type it."""

@@ -10,7 +10,7 @@ import pytest
 
 from grader.jobs.quiz import add_to_quiz
 from grader.lms.exports import FORMATS
-from grader.lms.naming import blank_name, blank_position, find_code
+from grader.lms.naming import blank_name, find_code
 from grader.problems import InputError
 from grader.quiz.folder import open_quiz
 from grader.quiz.record import Student
@@ -46,8 +46,7 @@ def test_each_question_is_one_variant_with_all_its_boxes(tmp_path, to, name):
 
 
 def test_names_are_found_again():
-    assert [blank_position(blank_name(at)) for at in (0, 8, 9, 120)] == [0, 8, 9, 120]
-    assert blank_position("ans_slope") is None
+    assert [blank_name(at) for at in (0, 9, 120)] == ["box_01", "box_10", "box_121"]
     assert find_code("#BBBBC# has the wrong check letter, BBBBB no signs") is None
 
 

@@ -11,7 +11,7 @@ from grader.lms.moodle.report import Report
 from grader.lms.moodle.right_answers import is_key, variants_with_keys
 from grader.lms.naming import are_of_quiz, find_code
 from grader.problems import InputError, Place, refusal
-from grader.quiz.record import Quiz, Variant
+from grader.quiz.record import Quiz, are_alike
 from grader.sheets.tables import Row, Table
 
 STEPS = (
@@ -75,7 +75,7 @@ def by_answers(report: Report, rows: Sequence[Row], quiz: Quiz) -> dict[int, Dra
         return _by_right_answers(report, rows, quiz, with_keys)
     if not slots or len(slots[0]) > 1:
         raise fetched.from_another_quiz(table, (), quiz, STEPS)
-    if len(slots) > 1 or not _are_alike(quiz.variants):
+    if len(slots) > 1 or not quiz.has_one_variant:
         raise _cannot_tell(table)
     variant, column = quiz.variants[0], slots[0][0]
     drawn = {row.line: Drawn(variant.code, column) for row in rows}
@@ -102,16 +102,10 @@ def _by_right_answers(
             remedy = f"Is it another quiz's? For a download that names each variant, {STEPS}"
             raise refusal(what, remedy, report.table.place(row))
         (variants, column), *others = found
-        if others or not _are_alike(variants):
+        if others or not are_alike(variants):
             raise _cannot_tell(report.table)
         drawn[row.line] = Drawn(variants[0].code, column)
     return drawn
-
-
-def _are_alike(variants: Sequence[Variant]) -> bool:
-    """A roster with no `vary` gives everyone a code, and the same numbers."""
-    first = variants[0]
-    return all((one.numbers, one.data) == (first.numbers, first.data) for one in variants)
 
 
 def _check_not_keys(report: Report, drawn: dict[int, Drawn], quiz: Quiz) -> None:
