@@ -137,11 +137,15 @@ def _item(
         what = "These results come from quizzes with different maximum grades."
         raise refusal(what, "Give the one that you want with `--out-of`.")
     points = shown_points(max(student.max_points for student in results.students))
+    grades = [grade_of(student) for student in results.students if not student.awaits_code]
+    if not grades:
+        remedy = "Rule on the codes in review.xlsx, and run `grader grade` again."
+        raise refusal("Every paper waits for its code.", remedy, Place(str(folder)))
     return Item(
         choices.item or name,
         choices.out_of or (maxima.pop() if len(maxima) == 1 else None) or points,
         bool(own) and not is_part,
-        [grade_of(student) for student in results.students],
+        grades,
         Comments(folder, setter),
     )
 

@@ -29,7 +29,11 @@ def check_settled(folder: Path, results: StoredResults, despite_review: bool) ->
     review, found = folder / REVIEW, []
     if review.is_file() and zlib.crc32(review.read_bytes()) != results.files.get(REVIEW):
         found.append("This sheet was saved after the last marking, so new rulings do not count.")
-    if waiting := [student.student for student in results.students if student.to_review]:
+    if unmarked := [student.student for student in results.students if student.awaits_code]:
+        found.append(f"Papers wait for their code, and have no mark yet: {listed(unmarked)}.")
+    if waiting := [
+        one.student for one in results.students if one.to_review and not one.awaits_code
+    ]:
         found.append(f"Answers await review, and count as 0 until then: {listed(waiting)}.")
     if found and not despite_review:
         remedy = "Rule there and run `grader grade` again, or go on with `--despite-review`."

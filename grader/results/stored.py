@@ -68,6 +68,10 @@ class StoredStudent:
     code_doubt: CodeDoubt | None = None
     copying: Copying | None = None
 
+    @property
+    def awaits_code(self) -> bool:
+        return bool(self.code_doubt) and any(mark.open for mark in self.answers.values())
+
 
 @dataclass(frozen=True, slots=True)
 class StoredRuling:

@@ -147,6 +147,10 @@ def test_the_roster_is_checked_and_its_absentees_get_no_mark():
     columns = ("status", "points", "a", "to_review")
     assert [marked[name] for name in columns] == ["", "8", "1", "0"]
     assert [waiting[name] for name in columns] == ["waiting for code", "", "", "8"]
+    assert "wait for their code" in run("gradebook", "results", "--to", "canvas", status=2).stderr
+    assert (
+        "Wrote 1 mark " in run("gradebook", "results", "--to", "canvas", "--despite-review").stdout
+    )
     assert ">0+<" not in Path("results/report.html").read_text(encoding="utf-8")
     assert (last["name"], last["status"], last["points"]) == ("Sample 5", "absent", "")
 
