@@ -3,9 +3,11 @@
 It exits with 1 if a target is missed. The method and the figures are in docs/figures.md.
 """
 
+import compileall
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 TOPICS = ("variants", "marking", "least_squares", "model_selection", "growth", "class_signs")
 ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
@@ -13,6 +15,7 @@ ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_
 topics = sys.argv[1:] or TOPICS
 if unknown := set(topics) - set(TOPICS):
     sys.exit(f"There is no topic {', '.join(unknown)}. Choose among: {', '.join(TOPICS)}.")
+compileall.compile_dir(Path(__file__).parents[1] / "grader", quiet=1)  # as pip does on installing
 # A process to a topic, so that none inherits another's caches or its peak of memory.
 codes = [
     subprocess.call([sys.executable, "-m", f"benchmarks.{topic}"], env=os.environ | ONE_THREAD)

@@ -1,5 +1,6 @@
 """The `grader` command. Each subcommand is a file, and imports what it needs when it runs."""
 
+import atexit
 import gc
 import os
 from importlib import import_module
@@ -30,6 +31,7 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Marks and sympy's modules all stay alive, so looking often for garbage finds none.
     gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
 
 
 for _module in iter_modules(commands.__path__):

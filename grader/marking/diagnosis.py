@@ -36,7 +36,6 @@ class Finding:
 
     suspect: Suspect
     value: Value
-    is_likely: bool = True  # not a last resort, nor behind an answer that was left blank
 
 
 @lru_cache(maxsize=4096)
@@ -96,21 +95,28 @@ def values_of(suspect: Suspect, answer: Answer, key: Evaluation) -> Iterator[Val
                 yield result
 
 
-def diagnose(working: Working, *, behind_blanks: bool) -> list[Finding]:
-    """The mistakes that give the entry, from the key or from the student's own answers.
+def diagnose(working: Working) -> list[Finding]:
+    """The likely mistakes that give the entry, from the key or from the student's own answers."""
+    known = suspects(working.version.exercise, working.entry.answer)
+    return _findings((each for each in known if not each.is_last_resort), working)
 
-    With `behind_blanks`, also those of steps that were asked but left unanswered, and the last
-    resorts.
-    """
-    entry, exercise = working.entry, working.version.exercise
-    shown = working.written.all if behind_blanks else None
-    unasked = {suspect.made_at for suspect in suspects(exercise, entry.answer)}
+
+def diagnose_further(working: Working) -> list[Finding]:
+    """The last resorts, and the mistakes of steps that were asked but left unanswered."""
+    exercise, answer = working.version.exercise, working.entry.answer
+    unasked = {suspect.made_at for suspect in suspects(exercise, answer)}
+    known = suspects(exercise, answer, working.written.all)
+    return _findings(
+        (each for each in known if each.is_last_resort or each.made_at not in unasked), working
+    )
+
+
+def _findings(known: Iterable[Suspect], working: Working) -> list[Finding]:
     return [
-        Finding(suspect, value, suspect.made_at in unasked and not suspect.is_last_resort)
-        for suspect in suspects(exercise, entry.answer, shown)
-        if behind_blanks or not suspect.is_last_resort
+        Finding(suspect, value)
+        for suspect in known
         for value in _matches(suspect, working)
-        if distance(value, entry.key)
+        if distance(value, working.entry.key)
     ]
 
 

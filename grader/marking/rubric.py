@@ -4,7 +4,14 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from grader.exercise.version import Version
-from grader.marking.diagnosis import Finding, Suspect, closer_than, diagnose, unfinished
+from grader.marking.diagnosis import (
+    Finding,
+    Suspect,
+    closer_than,
+    diagnose,
+    diagnose_further,
+    unfinished,
+)
 from grader.marking.entries import Entry
 from grader.marking.forms import is_nearly_the_same_function
 from grader.marking.marks import Verdict
@@ -68,7 +75,7 @@ class Rubric:
         if is_rounding and not is_exact(entry.key):
             return False
         alone = Working(entry, [entry], self.version)
-        closer = closer_than(entry.key, diagnose(alone, behind_blanks=False), entry.value)
+        closer = closer_than(entry.key, diagnose(alone), entry.value)
         return any(not is_rounding or not distance(entry.value, each.value) for each in closer)
 
     def _try_settle(self, entry: Entry, now: bool = False) -> set[Entry]:
@@ -104,13 +111,14 @@ class Rubric:
         if carried and carried.closeness is Closeness.MATCH:
             # A tolerance, or a guess at unseen digits, is wide enough to hide a second mistake.
             is_wide = carried.is_loose or entry.answer.precision.rule in ("absolute", "relative")
-            found = diagnose(working, behind_blanks=False) if is_wide else []
-            if not closer_than(carried.value, found, entry.value):
+            if not (is_wide and closer_than(carried.value, diagnose(working), entry.value)):
                 return self._carry(entry, carried, Verdict.FOLLOW_THROUGH)
-        every = diagnose(working, behind_blanks=True)
+        likely = diagnose(working)
+        others = (each for each in self.entries if each is not entry)
+        may_repeat = any(each.verdict in (None, Verdict.WRONG) for each in others)
+        every = likely + diagnose_further(working) if may_repeat else likely
         if repeated := self._repeated(entry, every):
             return self._carry(entry, repeated, Verdict.FOLLOW_THROUGH)
-        likely = [finding for finding in every if finding.is_likely]
         coarse = closeness(entry.value, entry.key, entry.answer.precision) is Closeness.COARSE
         if coarse and not closer_than(entry.key, likely, entry.value):
             entry.verdict, entry.aimed_at = Verdict.IMPRECISE, entry.key
@@ -122,7 +130,8 @@ class Rubric:
             self.judgements[entry].reason = "other_form"
             return None
         entry.verdict = Verdict.WRONG
-        self.judgements[entry] = Judgement(findings=likely or every, possible=every)
+        named = likely or (every if may_repeat else diagnose_further(working))
+        self.judgements[entry] = Judgement(findings=named, possible=every)
         return None
 
     def _carry(self, entry: Entry, carried: Carried, verdict: Verdict) -> None:
