@@ -85,6 +85,11 @@ def _position(problem: Problem) -> tuple[str, int]:
     return (problem.place.file, problem.place.line or 0) if problem.place else ("", 0)
 
 
+def system_problem(error: OSError) -> Problem:
+    place = Place(str(error.filename)) if error.filename else None
+    return Problem(place, f"{error.strerror or error}.", system_remedy(error))
+
+
 def system_remedy(error: OSError) -> str:
     return _SYSTEM_REMEDIES.get(error.errno or 0, "")
 

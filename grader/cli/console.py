@@ -10,7 +10,7 @@ from typing import Any, NoReturn, TypeVar
 
 import click
 
-from grader.problems import InputError, Place, Problem, system_remedy
+from grader.problems import InputError, Problem, system_problem
 from grader.sheets.file_names import legible
 
 BAD_INPUT = 2
@@ -38,8 +38,7 @@ class Commands(click.Group):
         except BrokenPipeError:
             raise  # the reader has left, and click ends quietly
         except OSError as error:
-            place = Place(str(error.filename)) if error.filename else None
-            _refuse([Problem(place, f"{error.strerror or error}.", system_remedy(error))])
+            _refuse([system_problem(error)])
         except MemoryError as error:
             error.__traceback__ = None  # it holds on to all that the job had built
             _refuse(

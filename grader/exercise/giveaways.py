@@ -17,7 +17,7 @@ from grader.stats.rationals import Rational, decimal_places, magnitude, unit
 from grader.stats.values import Formula
 
 SMALL = 20  # whole numbers up to this turn up in any text
-FIGURES = 3  # that a rounded key needs in order to give the key away
+
 
 _NOT_PROSE = re.compile(r"^ *\|.*$|\]\([^)]*\)|^ *\d+[.)] ", re.MULTILINE)  # table, link, list
 _FRACTION = re.compile(r"\\[dt]?frac\{-?(\d+)\}\{(\d+)\}")
@@ -107,10 +107,8 @@ def _showing(key: object, answer: Answer, prose: str) -> list[Rational]:
     """The numbers that are the key, or the key rounded finely enough to earn its marks."""
     if not isinstance(key, Number):
         return []
-    size, rule, amount = abs(as_rational(key)), answer.precision.rule, answer.precision.amount
-    least = max(FIGURES - 1 - magnitude(size), 0) if size else 0
-    if rule == "decimals" and amount is not None:
-        least = int(amount.numerator)
+    size, rule = abs(as_rational(key)), answer.precision.rule
+    least = answer.precision.rounding_places(key) if size else 0
     return [
         number
         for number in _numbers(prose)

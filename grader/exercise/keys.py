@@ -13,7 +13,7 @@ def keys_as_json(version: Version) -> dict[str, dict[str, Any]]:
         id: {
             "exact": exact_text(version.key(id)),
             "value": _json_value(version.key(id)),
-            "points": 0 if answer.void else _json_number(answer.points),
+            "points": _json_number(answer.worth),
         }
         for id, answer in version.exercise.answers.items()
     }

@@ -6,8 +6,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
+from grader.exercise.precision import Precision as Precision
 from grader.problems import Place
 from grader.quantities.arithmetic import Term
 from grader.quantities.choices import Choice
@@ -17,7 +18,7 @@ from grader.quantities.names import ROWS, Datum
 from grader.quantities.studies.models import StudyPlan
 from grader.quantities.twins import find_twins, generic_numbers
 from grader.stats.columns import Column
-from grader.stats.rationals import Rational
+from grader.stats.rationals import ZERO, Rational
 
 if TYPE_CHECKING:
     from grader.exercise.scope import Scope
@@ -62,14 +63,6 @@ class TableColumn:
 
 
 @dataclass(frozen=True)
-class Precision:
-    """`amount` is the count of digits, or the tolerance; a `relative` one is a share of the key."""
-
-    rule: Literal["default", "decimals", "figures", "absolute", "relative", "exact"] = "default"
-    amount: Rational | None = None
-
-
-@dataclass(frozen=True)
 class OwnMistake:
     id: str
     way: Term
@@ -95,6 +88,16 @@ class Answer:
     void: bool
     must_be_worked_out: bool = False
     column: str | None = None  # the id of the answer that was a column, if this is one of its rows
+
+    @property
+    def worth(self) -> Rational:
+        """What it adds to the total."""
+        return ZERO if self.void else self.points
+
+    @property
+    def unit(self) -> str:
+        """The spelling that is shown, if it has any."""
+        return self.units[0] if self.units else ""
 
     @property
     def options(self) -> tuple[str, ...]:

@@ -27,6 +27,9 @@ class Version:
         key: Value = self.values(self.exercise.answers[id].quantity)
         return key
 
+    def figures_to_show(self, id: str) -> int:
+        return self.exercise.answers[id].precision.figures_to_show(self.key(id))
+
     def twins(self, quantity: Quantity) -> tuple[Quantity, ...]:
         """An asked quantity, and the others that are the same thing."""
         twins = self.exercise.twins[quantity]

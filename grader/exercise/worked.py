@@ -1,11 +1,12 @@
 """The worked solution: the graph evaluated from the table to the answers, a step at a time."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from grader.exercise.model import Answer
 from grader.exercise.version import Version
 from grader.messages import Catalogue
+from grader.notation.writing import SHOWN_FIGURES
 from grader.quantities.fit import Coefficient, Fit
 from grader.quantities.graph import Quantity, Shape, walk
 from grader.quantities.names import Datum, Defined
@@ -34,7 +35,9 @@ def worked_solution(version: Version, catalogue: Catalogue) -> list[WorkedStep]:
 
 class _Working:
     def __init__(self, version: Version, catalogue: Catalogue) -> None:
-        self.writer = version.writer(catalogue.decimal_mark)
+        # Every step keeps the digits that the finest answer needs, so that it can be followed.
+        figures = max(map(version.figures_to_show, version.exercise.answers), default=SHOWN_FIGURES)
+        self.writer = replace(version.writer(catalogue.decimal_mark), figures=figures)
         self.ways = version.exercise.footing.ways
         answers = version.exercise.answers.values()
         self.asked: dict[Quantity, Answer] = {answer.quantity: answer for answer in answers}

@@ -6,7 +6,6 @@ from grader.exercise.model import Answer
 from grader.exercise.version import Version
 from grader.marking.marks import Verdict
 from grader.marking.paper import mark_paper
-from grader.marking.precision import FIGURES
 from grader.messages import catalogue
 from grader.notation.lists import option_letter
 from grader.notation.writing import fixed, plain
@@ -27,8 +26,8 @@ def typed_in_full(value: Value, answer: Answer, version: Version) -> str:
     if isinstance(value, Number) and value and answer.precision.rule != "exact":
         is_short = isinstance(value, Rational) and bit_length(value) <= MOST_TYPED_BITS
         if not is_short:
-            asked = _asked_places(value, answer)
-            return fixed(value, max(_places(value, CALCULATOR_FIGURES), asked + 2), mark)
+            figures = max(CALCULATOR_FIGURES, answer.precision.figures_to_show(value) + 2)
+            return fixed(value, figures - 1 - magnitude(as_rational(value)), mark)
     return plain(value, mark)
 
 
@@ -37,21 +36,8 @@ def typed_as_asked(value: Value, answer: Answer, version: Version) -> str:
     may_round = answer.precision.rule in ("default", "decimals", "figures")
     if isinstance(value, Number) and value and may_round:
         mark = catalogue(version.exercise.language).decimal_mark
-        return fixed(value, _asked_places(value, answer), mark)
+        return fixed(value, answer.precision.rounding_places(value), mark)
     return typed_in_full(value, answer, version)
-
-
-def _places(value: Number, figures: int) -> int:
-    return figures - 1 - magnitude(as_rational(value))
-
-
-def _asked_places(value: Number, answer: Answer) -> int:
-    rule, amount = answer.precision.rule, answer.precision.amount
-    if amount is not None and rule in ("decimals", "figures"):
-        return (
-            int(amount.numerator) if rule == "decimals" else _places(value, int(amount.numerator))
-        )
-    return max(_places(value, FIGURES), 0)
 
 
 def check_keys(versions: Iterable[Version]) -> None:

@@ -36,7 +36,7 @@ from grader.results.rulings import Rulings
 from grader.results.shared_errors import shared_errors
 from grader.results.statistics import ClassStatistics, class_statistics
 from grader.results.submissions import Layout
-from grader.stats.rationals import ZERO, Rational
+from grader.stats.rationals import Rational
 
 __all__ = ["Attempt", "Graded", "Layout", "grade_class"]
 
@@ -185,7 +185,7 @@ class _Marking:
         if not submission.code_doubt:
             return mark_paper(self.version(submission.variant), submission.typed, ruled)
         answers = self.exercise.answers
-        counted = {id: ZERO if answers[id].void else most for id, most in self.worth.items()}
+        counted = {id: answers[id].worth for id in self.worth}
         return unmarked_paper(submission, ruled, counted)
 
 

@@ -62,9 +62,8 @@ def changed_keys(quiz: Quiz, keys: QuizKeys) -> list[ChangedKey]:
         if variants:
             issued, now = variants[0].keys[id], keys.by_code[variants[0].code][id]
             codes = tuple(each.code for each in variants)
-            changed.append(
-                ChangedKey(id, codes, str(issued["exact"] or issued["value"]), brief(now))
-            )
+            shown = brief(now, figures=quiz.exercise.answers[id].precision.figures_to_show(now))
+            changed.append(ChangedKey(id, codes, str(issued["exact"] or issued["value"]), shown))
     return changed
 
 

@@ -51,7 +51,7 @@ class Scheme:
 
     @cached_property
     def points(self) -> Rational:
-        return ZERO if self.answer.void else self.answer.points
+        return self.answer.worth
 
     @cached_property
     def is_selection(self) -> bool:

@@ -149,7 +149,7 @@ class QuestionWriter:
                 (letter, self.html(words, version)) for letter, words in texts.options(answer)
             ],
             field=f"\ue000{position}\ue000",
-            unit=answer.units[0] if answer.units else None,
+            unit=answer.unit,
             instruction=texts.instruction(answer),
         )
         return self.dialect.guard(str(row)) + "\n"

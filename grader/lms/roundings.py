@@ -7,7 +7,7 @@ from functools import lru_cache
 from grader.exercise.model import Precision
 from grader.lms import spellings
 from grader.lms.spellings import Habits
-from grader.marking.precision import FIGURES, Closeness, closeness
+from grader.marking.precision import Closeness, closeness
 from grader.notation.writing import fixed, plain
 from grader.stats.numbers import Number, as_rational
 from grader.stats.rationals import Rational, floor, magnitude, round_half_up, unit
@@ -43,8 +43,9 @@ def forms(value: Value, precision: Precision, habits: Habits, every: bool) -> tu
             if fitting := tuple(text for text in texts if _length(text) <= longest):
                 found.append(Form(typed, fitting, close, typed is value))
     # Where the question asks for a rounding, that is the answer to show.
-    asks_rounding = precision.rule in ("decimals", "figures")
-    return tuple(sorted(found, key=lambda form: (-form.closeness, asks_rounding and form.is_exact)))
+    return tuple(
+        sorted(found, key=lambda form: (-form.closeness, precision.asks_rounding and form.is_exact))
+    )
 
 
 def likeliest(value: Value, precision: Precision, habits: Habits) -> tuple[Form, ...]:
@@ -59,7 +60,7 @@ def likeliest(value: Value, precision: Precision, habits: Habits) -> tuple[Form,
 @lru_cache(maxsize=32768)
 def _of_fraction(above: int, below: int, mark: str) -> tuple[Form, ...]:
     value = Rational(above, below)
-    places = _asked(value, Precision())
+    places = Precision().rounding_places(value)
     near = round_half_up(value, places)
     exact = dict.fromkeys([plain(value, mark, decimal=True), f"{above}/{below}"])
     rounded = [] if near == value else [fixed(near, places, mark)]
@@ -82,19 +83,12 @@ def _texts(
     if isinstance(value, Formula):
         return spellings.of_formula(value, habits, every=every, rounded=not exact)
     if isinstance(value, Vector):
-        return spellings.of_vector(value, habits, [_asked(each, precision) for each in value.cells])
+        return spellings.of_vector(
+            value, habits, [precision.rounding_places(each) for each in value.cells]
+        )
     return spellings.of_number(
-        value, habits, _asked(value, precision), every=every, rounded=not exact
+        value, habits, precision.rounding_places(value), every=every, rounded=not exact
     )
-
-
-def _asked(number: Number, precision: Precision) -> int:
-    """The decimal places that the question asks for."""
-    digits = floor(precision.amount) if precision.amount else 0
-    if precision.rule == "decimals":
-        return digits
-    first = magnitude(as_rational(number))
-    return digits - 1 - first if precision.rule == "figures" else max(FIGURES - 1 - first, 0)
 
 
 def _rounded(value: Value, precision: Precision, every: bool) -> Iterator[Value]:
@@ -103,7 +97,7 @@ def _rounded(value: Value, precision: Precision, every: bool) -> Iterator[Value]
     if not isinstance(value, Number):
         for more in range(1 + every):
             near = {
-                part: round_half_up(as_rational(number), _asked(number, precision) + more)
+                part: round_half_up(as_rational(number), precision.rounding_places(number) + more)
                 for part, number in parts(value).items()
             }
             yield with_parts(value, near)
@@ -112,8 +106,10 @@ def _rounded(value: Value, precision: Precision, every: bool) -> Iterator[Value]
     if number.denominator == 1 and precision.rule == "default":
         yield number
         return
-    asked, first = _asked(number, precision), magnitude(number)
+    asked, first = precision.rounding_places(number), magnitude(number)
     yield round_half_up(number, asked)
+    if slack := precision.slack(number):  # it may be too fine for any usual rounding
+        yield round_half_up(number, max(asked, -magnitude(slack)))
     if every:
         figures = range(max(-first, 0), MOST_FIGURES - first)
         for places in dict.fromkeys([asked + 1, asked - 1, *figures, *USUAL_PLACES]):

@@ -50,14 +50,27 @@ def exact_text(value: Value) -> str | None:
     return plain(value) if writable and is_exact(value) else None
 
 
-def brief(value: Value, mark: str = ".", *, decimal: bool = False) -> str:
-    """Plain text for a reader: a number too long to take in is rounded."""
-    return _Plain(mark, decimal, shorten=True).value(value)
+def brief(
+    value: Value, mark: str = ".", *, decimal: bool = False, figures: int = SHOWN_FIGURES
+) -> str:
+    """Plain text for a reader: a number too long to take in is rounded to `figures`."""
+    return _Plain(mark, decimal, shorten=True, figures=figures).value(value)
 
 
-def latex(value: Value, mark: str = ".", *, decimal: bool = False) -> str:
+def latex(
+    value: Value, mark: str = ".", *, decimal: bool = False, figures: int = SHOWN_FIGURES
+) -> str:
     """As `brief`, typeset."""
-    return _Latex(mark, decimal, shorten=True).value(value)
+    return _Latex(mark, decimal, shorten=True, figures=figures).value(value)
+
+
+def exact_latex(value: Value, mark: str = ".", *, decimal: bool = False) -> str:
+    """As `plain`, typeset."""
+    return _Latex(mark, decimal, shorten=False).value(value)
+
+
+def fixed_latex(number: Number, places: int, mark: str = ".") -> str:
+    return _Latex(mark, True, shorten=True).digits(as_rational(number), places)
 
 
 def is_shown_in_full(value: Value) -> bool:
@@ -118,6 +131,7 @@ class _Plain:
     mark: str
     decimal: bool
     shorten: bool
+    figures: int = SHOWN_FIGURES
 
     def value(self, value: Value) -> str:
         if isinstance(value, Selection):
@@ -136,7 +150,7 @@ class _Plain:
 
     def number(self, number: Number) -> str:
         if self.shorten and not _is_short(number):
-            return self.rounded(as_rational(number), SHOWN_FIGURES)
+            return self.rounded(as_rational(number), self.figures)
         if isinstance(number, Approximation) or _size(number) > _MAX_WRITTEN_BITS:
             return self.rounded(as_rational(number), FULL_FIGURES)
         if isinstance(number, Surd):

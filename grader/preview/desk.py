@@ -20,7 +20,7 @@ from grader.marking.paper import mark_paper
 from grader.messages import catalogue
 from grader.preview.excerpts import problems_html
 from grader.preview.watching import Watcher
-from grader.problems import InputError, Place, Problem, refusal
+from grader.problems import InputError, Problem, refusal, system_problem
 from grader.prose.plain_text import to_plain
 from grader.quiz.data_files import handout_csv
 from grader.quiz.drawing import Drawer
@@ -154,8 +154,7 @@ class Desk:
         if isinstance(error, InputError):
             return error.problems
         if isinstance(error, OSError):
-            place = Place(str(error.filename or self.path))
-            return (Problem(place, f"{error.strerror or error}."),)
+            return (system_problem(error),)
         _log.error("The preview failed", exc_info=error)
         what = f"This is a fault in grader, not in your file: {error!r}."
         return (Problem(None, what, "The terminal has the details; please report them."),)

@@ -198,7 +198,7 @@ def _column_latex(cells: Sequence[Number | str], writer: Writer) -> list[str]:
     if all(decimal_places(cell, 6) is not None for cell in fractions):
         writer = replace(writer, decimal=True)
     elif any(cell.denominator > MAX_GRID_DENOMINATOR for cell in fractions):
-        return [writing.rounded_latex(cell, writer.mark) for cell in numbers]
+        return [writing.rounded_latex(cell, writer.mark, writer.figures) for cell in numbers]
     return [writer.number(cell).latex for cell in numbers]
 
 

@@ -43,6 +43,7 @@ class Writer:
     mark: str = "."
     decimal: bool = False
     substituting: bool = False
+    figures: int = writing.SHOWN_FIGURES
 
     def __call__(self, quantity: Quantity, at_least: Binding = Binding.CONDITION) -> str:
         latex, binding = self.typeset(quantity)
@@ -61,7 +62,9 @@ class Writer:
     def number(self, value: Value) -> Typeset:
         # Nobody works by hand with a fraction such as 441/25.
         is_long = isinstance(value, Rational) and value.denominator > 20 and abs(value) > 1
-        latex = writing.latex(value, self.mark, decimal=self.decimal or is_long)
+        latex = writing.latex(
+            value, self.mark, decimal=self.decimal or is_long, figures=self.figures
+        )
         if " + " in latex or " - " in latex:
             return Typeset(latex, Binding.SUM)
         if latex.startswith("-"):
@@ -83,7 +86,7 @@ class Writer:
             return [f"= {latex}"]
         if isinstance(value, Rational) and decimal_places(value, 6) is not None:
             return [f"= {latex}", f"= {writing.latex(value, self.mark, decimal=True)}"]
-        return [f"= {latex}", rf"\approx {writing.rounded_latex(value, self.mark)}"]
+        return [f"= {latex}", rf"\approx {writing.rounded_latex(value, self.mark, self.figures)}"]
 
     def step(self, quantity: Quantity, way: Quantity) -> Step:
         return Step(Words(f"step.{quantity.title}"), (self.chain(quantity, way),))

@@ -3,15 +3,14 @@
 from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass
-from math import floor, log, log1p, log10
+from math import log, log1p
 from typing import Any
 
 from grader.exercise.model import Precision
-from grader.marking.precision import FIGURES
 from grader.quantities.model import Model
 from grader.quiz.record import Quiz
 from grader.stats.numbers import as_float
-from grader.stats.rationals import ZERO
+from grader.stats.rationals import ZERO, Rational
 
 
 @dataclass(frozen=True)
@@ -36,14 +35,10 @@ def _as_asked(key: Mapping[str, Any], precision: Precision) -> object:
     value, amount = key["value"], as_float(precision.amount or ZERO)
     if not isinstance(value, int | float) or not value:
         return key["exact"] or value
-    first = floor(log10(abs(value)))
     match precision.rule:
-        case "default":
-            return float(round(value, max(FIGURES - 1 - first, 0)))
-        case "decimals":
-            return round(value, int(amount)) + 0.0  # which makes -0.0 into 0.0
-        case "figures":
-            return float(round(value, int(amount) - 1 - first))
+        case "default" | "decimals" | "figures":
+            places = precision.rounding_places(Rational(*value.as_integer_ratio()))
+            return round(value, places) + 0.0  # which makes -0.0 into 0.0
         case "absolute" if amount:
             return value // amount
         case "relative" if amount:

@@ -118,8 +118,9 @@ class _Card:
         text = ruling.read_as if ruling and ruling.read_as else self.mark.typed
         in_decimals = bool(re.search(r"[.,．，]\d|[%％]|\d[eE]", text))
         if isinstance(value, Vector):
-            return self.parts.vector(value, in_decimals)
-        formula = latex(value, self.setter.mark, decimal=in_decimals)
+            return self.parts.vector(self.answer, value, in_decimals)
+        figures = self.answer.precision.figures_to_show(value)
+        formula = latex(value, self.setter.mark, decimal=in_decimals, figures=figures)
         is_whole = is_shown_in_full(value) or "=" in formula
         return self._typeset(
             value, formula if is_whole else rf"\approx {formula}", self.parts.value
@@ -165,7 +166,7 @@ class _Card:
     def _carried_value(self, value: Value) -> Markup:
         if isinstance(value, Selection):
             return escape(self.parts.selection(self.answer, value))
-        return self._typeset(value, self.parts.with_decimal(value), maths)
+        return self._typeset(value, self.parts.with_decimal(self.answer, value), maths)
 
     def _mistake(self, mistake: NamedMistake) -> dict[str, Markup | None]:
         setter = self.setter

@@ -8,10 +8,10 @@ from grader.exercise.version import Version
 from grader.notation.writing import fixed
 from grader.quiz.record import Quiz, Variant
 from grader.render.paper_page import paper_page
-from grader.render.question_sheet import default_precision, unit_of
+from grader.render.question_sheet import default_precision
 from grader.render.typesetter import typesetter
 from grader.render.version_parts import VersionParts
-from grader.stats.numbers import Number, as_rational
+from grader.stats.numbers import Number
 from grader.stats.rationals import magnitude
 
 SPARE_PLACES = 2  # past the first digit of a tolerance
@@ -43,7 +43,7 @@ def _box(answer: Answer, parts: VersionParts) -> dict[str, object]:
     return {
         "id": answer.id,
         "label": parts.labels[answer.id],
-        "unit": unit_of(answer),
+        "unit": answer.unit,
         "points": parts.setter.points(answer.points),
         "void": answer.void,
         "instruction": parts.texts.instruction(answer),
@@ -67,25 +67,24 @@ def _key(answer: Answer, parts: VersionParts) -> dict[str, object]:
         "value": parts.keys[answer.id],
         "as_asked": _as_asked(answer, parts),
         "accepted": [
-            parts.value(parts.with_decimal(each)) for each in accepted if each is not None
+            parts.value(parts.with_decimal(answer, each)) for each in accepted if each is not None
         ],
     }
 
 
 def _as_asked(answer: Answer, parts: VersionParts) -> str:
-    """The key's own decimal may have fewer digits than the marker has to check."""
-    key, rule, amount = parts.version.key(answer.id), answer.precision.rule, answer.precision.amount
-    if not isinstance(key, Number) or not key or amount is None:
+    """What the marker looks for: the key as rounded, or the ends of its tolerance."""
+    key, precision = parts.version.key(answer.id), answer.precision
+    if not isinstance(key, Number) or not key:
         return ""
-    messages, size = parts.setter.catalogue, abs(as_rational(key))
+    messages = parts.setter.catalogue
 
     def written(number: Number, places: int) -> str:
         return fixed(number, places, messages.decimal_mark).replace("-", "−")
 
-    if rule in ("decimals", "figures"):
-        places = int(amount.numerator) - (1 + magnitude(size) if rule == "figures" else 0)
-        return messages.say("paper.rounded", value=written(key, places))
-    if not (slack := amount * size if rule == "relative" else amount):
+    if precision.asks_rounding:
+        return messages.say("paper.rounded", value=written(key, precision.rounding_places(key)))
+    if not (slack := precision.slack(key)):
         return ""
     places = SPARE_PLACES - magnitude(slack)
     return messages.say(

@@ -93,12 +93,8 @@ def default_precision(version: Version, setter: Typesetter) -> Markup:
     return setter.say("ask.default") if is_needed else Markup()
 
 
-def unit_of(answer: Answer) -> str:
-    return answer.units[0] if answer.units else ""
-
-
 def _worth(answers: Sequence[Answer], setter: Typesetter) -> Markup:
-    points = setter.points(sum((answer.points for answer in answers if not answer.void), ZERO))
+    points = setter.points(sum((answer.worth for answer in answers), ZERO))
     key = "paper.worth.1" if points == "1" else "paper.worth"
     return Markup() if points == "0" else setter.say(key, points=points)
 
@@ -113,14 +109,14 @@ def _groups(answers: Sequence[Answer], parts: VersionParts) -> list[dict[str, ob
 
 def _box(answer: Answer, parts: VersionParts) -> _Box:
     options = parts.texts.options(answer)
-    words = to_plain(parts.texts.label(answer), inline=True) + unit_of(answer)
+    words = to_plain(parts.texts.label(answer), inline=True) + answer.unit
     is_narrow = isinstance(parts.version.key(answer.id), Number) and width(words) <= NARROW_LABEL
     return _Box(
         "choice" if options else "figure" if is_narrow else "wide",
         parts.setter.say("paper.answer")
         if options and not answer.label
         else parts.labels[answer.id],
-        unit_of(answer),
+        answer.unit,
         parts.texts.instruction(answer),
         [(letter, parts.html(words, inline=True)) for letter, words in options],
     )

@@ -199,6 +199,7 @@ class _Report:
         ]
 
     def _shared_error(self, error: SharedError) -> Row:
+        precision = self.parts.exercise.answers[error.answer].precision
         return {
             "label": self.parts.labels[error.answer],
             "students": len(error.wrong),
@@ -207,7 +208,12 @@ class _Report:
                 self._student(each.student)
                 | {
                     "typed": as_typed(each.student.paper.marks[error.answer].typed),
-                    "key": brief(each.key, self.setter.mark, decimal=True),
+                    "key": brief(
+                        each.key,
+                        self.setter.mark,
+                        decimal=True,
+                        figures=precision.figures_to_show(each.key),
+                    ),
                 }
                 for each in error.wrong[:MOST_EXAMPLES]
             ],

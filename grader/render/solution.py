@@ -5,7 +5,7 @@ from textwrap import indent
 
 from grader.exercise.model import Answer, Question
 from grader.exercise.version import Version
-from grader.notation.writing import is_shown_in_full, latex
+from grader.notation.writing import is_shown_in_full
 from grader.prose.plain_maths import plain_maths
 from grader.prose.plain_text import to_plain, width, wrapped
 from grader.render.fit_plot import fit_figure
@@ -97,12 +97,13 @@ def _key(answer: Answer, parts: VersionParts) -> str:
     if isinstance(key, Selection):
         return parts.selection(answer, key)
     if isinstance(key, Vector):
-        mark, decimal = parts.setter.mark, parts.version.in_decimals
-        cells = "; ".join(plain_maths(latex(cell, mark, decimal=decimal)) for cell in key.cells)
+        cells = "; ".join(
+            map(plain_maths, parts.cells_latex(answer, key, parts.version.in_decimals))
+        )
         about = "" if is_shown_in_full(key) else "≈ "
         return f"{about}({cells}) {say('page.unit', unit=say('page.either_sign'))}"
     units = [say("page.unit", unit=unit) for unit in answer.units[:1]]
-    return " ".join([plain_maths(parts.key_latex(answer)), *units])
+    return " ".join([plain_maths(parts.with_decimal(answer, key)), *units])
 
 
 def _answers(parts: VersionParts) -> str:

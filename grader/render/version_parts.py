@@ -6,21 +6,30 @@ from functools import cached_property, lru_cache
 from markupsafe import Markup, escape
 
 from grader.exercise.model import Answer, Question
+from grader.exercise.precision import Precision
 from grader.exercise.texts import Texts
 from grader.exercise.version import Version
 from grader.exercise.worked import WorkedStep, worked_solution
-from grader.notation.writing import is_shown_in_full, latex, rounded_latex
+from grader.notation.writing import (
+    exact_latex,
+    exact_text,
+    fixed_latex,
+    is_shown_in_full,
+    latex,
+    rounded_latex,
+)
 from grader.prose.markdown import escaped
 from grader.render.figures import version_html
 from grader.render.step_titles import titled
 from grader.render.steps import breakable, step_html
 from grader.render.typesetter import Typesetter, maths
-from grader.stats.numbers import Number
-from grader.stats.rationals import Rational, decimal_places
+from grader.stats.numbers import Number, as_rational
+from grader.stats.rationals import Rational, decimal_places, magnitude
 from grader.stats.values import Selection, Value, Vector
 
 KEPT_VERSIONS = 16  # a quiz can have thousands
 ENDING_PLACES = 6
+LONGEST_EXACT = 200  # characters of a key that `exact: true` asks for
 
 
 class VersionParts:
@@ -111,41 +120,57 @@ class VersionParts:
                 )
         return say("page.separator").join(names) or say("page.none")
 
-    def vector(self, value: Vector, decimal: bool, aside: str | None = None) -> Markup:
+    def vector(
+        self, answer: Answer, value: Vector, decimal: bool, aside: str | None = None
+    ) -> Markup:
         """A line may break after each entry."""
-        cells = [latex(cell, self.setter.mark, decimal=decimal) for cell in value.cells]
+        cells = self.cells_latex(answer, value, decimal)
         pieces = [rf"{{{cell}}};\," for cell in cells[:-1]] + [f"{{{cells[-1]}}})"]
         pieces[0] = ("(" if is_shown_in_full(value) else r"\approx (") + pieces[0]
         return self.setter.render("pages/value.html", pieces=list(map(maths, pieces)), unit=aside)
+
+    def cells_latex(self, answer: Answer, value: Vector, decimal: bool) -> list[str]:
+        mark, figures = self.setter.mark, answer.precision.figures_to_show(value)
+        return [latex(cell, mark, decimal=decimal, figures=figures) for cell in value.cells]
 
     def _key(self, answer: Answer) -> Markup:
         key = self.version.key(answer.id)
         if isinstance(key, Selection):
             return escape(self.selection(answer, key))
         if isinstance(key, Vector):
-            return self.vector(key, self.version.in_decimals, self.setter.say("page.either_sign"))
-        return self.value(self.key_latex(answer), answer.units)
+            aside = self.setter.say("page.either_sign")
+            return self.vector(answer, key, self.version.in_decimals, aside)
+        return self.value(self.with_decimal(answer, key), answer.unit)
 
-    def value(self, formula: str, units: tuple[str, ...] = ()) -> Markup:
-        unit = units[0] if units else None
+    def value(self, formula: str, unit: str = "") -> Markup:
         return self.setter.render("pages/value.html", pieces=breakable(formula), unit=unit)
 
-    def key_latex(self, answer: Answer) -> str:
-        return self.with_decimal(self.version.key(answer.id))
-
-    def with_decimal(self, value: Value) -> str:
-        """LaTeX of a value; a fraction or a root is followed by its decimal."""
-        mark = self.setter.mark
-        exact = latex(value, mark, decimal=self.version.in_decimals)
-        if not isinstance(value, Number):
-            return exact
-        if not is_shown_in_full(value):
-            return rf"\approx {exact}"
-        if "\\" not in exact:
+    def with_decimal(self, answer: Answer, value: Value) -> str:
+        """LaTeX with the digits that the answer needs; a fraction or a root has its decimal too."""
+        mark, decimal, precision = self.setter.mark, self.version.in_decimals, answer.precision
+        is_wanted = precision.rule == "exact" and 0 < len(exact_text(value) or "") <= LONGEST_EXACT
+        if is_shown_in_full(value):
+            exact = latex(value, mark, decimal=decimal)
+        elif is_wanted:
+            exact = exact_latex(value, mark, decimal=decimal)
+        elif isinstance(value, Number):
+            return rf"\approx {_rounded(value, precision, mark)}"
+        else:
+            return latex(value, mark, decimal=decimal, figures=precision.figures_to_show(value))
+        if not isinstance(value, Number) or "\\" not in exact:
             return exact
         if isinstance(value, Rational) and decimal_places(value, ENDING_PLACES) is not None:
-            return f"{exact} = {latex(value, mark, decimal=True)}"
-        return rf"{exact} \approx {rounded_latex(value, mark)}"
+            return f"{exact} = {exact_latex(value, mark, decimal=True)}"
+        return rf"{exact} \approx {_rounded(value, precision, mark)}"
+
+
+def _rounded(number: Number, precision: Precision, mark: str) -> str:
+    """Where the last digit shown is the last one asked for, a 0 there is kept."""
+    figures = precision.figures_to_show(number)
+    places = figures - 1 - magnitude(as_rational(number))
+    if precision.asks_rounding and places == precision.rounding_places(number):
+        return fixed_latex(number, places, mark)
+    return rounded_latex(number, mark, figures)
 
 
 @lru_cache(maxsize=KEPT_VERSIONS)

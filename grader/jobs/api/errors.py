@@ -48,5 +48,4 @@ def public_errors() -> Iterator[None]:
     except problems.InputError as error:
         raise InputError(*map(public_problem, error.problems)) from None
     except OSError as error:
-        file, what = str(error.filename) if error.filename else None, f"{error.strerror or error}."
-        raise InputError(Problem(file=file, line=None, what=what, remedy="")) from error
+        raise InputError(public_problem(problems.system_problem(error))) from error

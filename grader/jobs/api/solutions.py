@@ -58,7 +58,8 @@ class Solution(Mapping[str, Key]):
             return solution_text(self._version, self._templates)
 
     def __repr__(self) -> str:
-        rows = [(id, brief(self._version.key(id))) for id in self]
+        version = self._version
+        rows = [(id, brief(version.key(id), figures=version.figures_to_show(id))) for id in self]
         return listing(f"Solution of {texts_of(self._version).plain_title()!r}", rows)
 
     def _repr_html_(self) -> str:

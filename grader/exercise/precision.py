@@ -1,0 +1,50 @@
+"""The digits that a question asks for. `marking.precision` judges an answer by them."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from grader.notation.writing import SHOWN_FIGURES
+from grader.stats.numbers import Number, as_rational
+from grader.stats.rationals import ZERO, Rational, magnitude
+from grader.stats.values import Value, parts
+
+FIGURES = 3  # that a rounded answer needs by default
+EXACT_FIGURES = 15  # marking takes what lies beyond for a spreadsheet's dust
+
+
+@dataclass(frozen=True)
+class Precision:
+    """`amount` is the count of digits, or the tolerance; a `relative` one is a share of the key."""
+
+    rule: Literal["default", "decimals", "figures", "absolute", "relative", "exact"] = "default"
+    amount: Rational | None = None
+
+    @property
+    def asks_rounding(self) -> bool:
+        return self.rule in ("decimals", "figures")
+
+    def slack(self, key: Number) -> Rational:
+        """How far a tolerance reaches on each side of the key; 0 under any other rule."""
+        if self.amount is None or self.asks_rounding:
+            return ZERO
+        return self.amount * abs(as_rational(key)) if self.rule == "relative" else self.amount
+
+    def rounding_places(self, key: Number) -> int:
+        """Those that students round to: as they are told, or else as usual."""
+        first = magnitude(as_rational(key))
+        if self.amount is None or not self.asks_rounding:
+            return max(FIGURES - 1 - first, 0)
+        count = int(self.amount.numerator)
+        return count if self.rule == "decimals" else count - 1 - first
+
+    def figures_to_show(self, value: Value) -> int:
+        """Enough for each number in it to earn full marks as it is shown."""
+        needed = (self._figures(number) for number in parts(value).values() if number)
+        return max([SHOWN_FIGURES, *needed])
+
+    def _figures(self, key: Number) -> int:
+        if self.rule != "default" and not (self.asks_rounding or self.amount):
+            return EXACT_FIGURES
+        slack = self.slack(key)
+        places = -magnitude(slack) if slack else self.rounding_places(key)
+        return magnitude(as_rational(key)) + 1 + places
