@@ -6,7 +6,8 @@ from typing import Literal
 
 from grader.exercise import schema
 from grader.exercise.document import Document, Location
-from grader.exercise.model import Answer, OwnMistake, Precision, Question, Text
+from grader.exercise.model import Answer, OwnMistake, Question, Text
+from grader.exercise.precision import Precision
 from grader.exercise.scope import Scope, already_reported
 from grader.notation.expressions import check_name, parse, parse_equation
 from grader.notation.reading import read

@@ -43,8 +43,8 @@ class Precision:
         return max([SHOWN_FIGURES, *needed])
 
     def _figures(self, key: Number) -> int:
-        if self.rule != "default" and not (self.asks_rounding or self.amount):
-            return EXACT_FIGURES
         slack = self.slack(key)
+        if self.rule in ("exact", "absolute", "relative") and not slack:
+            return EXACT_FIGURES
         places = -magnitude(slack) if slack else self.rounding_places(key)
         return magnitude(as_rational(key)) + 1 + places

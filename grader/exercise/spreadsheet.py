@@ -5,13 +5,14 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from grader.exercise.data_file import DataFile
-from grader.exercise.spreadsheet_choice import are_years, choose_columns, some
+from grader.exercise.spreadsheet_choice import are_years, choose_columns
 from grader.exercise.spreadsheet_layout import LEAST_ROWS, Layout, filled_cells, read_layout
 from grader.problems import Place, refusal
 from grader.sheets.tables import Row, Table
 from grader.stats.columns import Column
 from grader.stats.numbers import as_rational
 from grader.stats.rationals import ZERO, Rational, decimal_places, magnitude, round_half_up
+from grader.wording import listed
 
 MOST_MEASURED_FIGURES = 10  # a decimal with more came out of a formula
 LEAST_SUMMED = 6  # cells; fewer may add up to the last row by chance
@@ -106,14 +107,14 @@ def _left_out(layout: Layout, chosen: list[int], whole: list[Row]) -> Iterator[s
     table = layout.table
     others = (at for at in range(len(table.headers)) if at not in chosen)
     if unused := [_name(table, at) for at in others if filled_cells(table, at)]:
-        yield f"Not used: {some(unused)}. --x and --y choose other columns."
+        yield f"Not used: {listed(unused)}. --x and --y choose other columns."
     kept = set(map(id, whole))
     gaps = [row for row in table.rows if id(row) not in kept]
     for rows, why in ((gaps, "for a missing cell"), (layout.summaries, "as a total or statistic")):
         if rows and layout.across:
             yield f"Left out {why}: {len(rows):,} of the columns."
         elif rows:
-            yield f"Left out {why}: row {some([str(row.line) for row in rows])}."
+            yield f"Left out {why}: row {listed([str(row.line) for row in rows])}."
 
 
 def _name(table: Table, at: int) -> str:

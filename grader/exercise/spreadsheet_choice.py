@@ -5,9 +5,10 @@ import re
 from grader.exercise.spreadsheet_layout import filled_cells, is_numeric
 from grader.problems import did_you_mean, refusal
 from grader.sheets.tables import Table, folded
+from grader.wording import listed
 
 YEARS = range(1800, 2201)
-MOST_NAMED = 8
+
 
 _IDENTIFIER = re.compile(
     r"(.*[ .-])?(id|idno|no\.?|nr\.?)|#|index|row|obs|case|subject|student|participant|unnamed.*"
@@ -45,11 +46,6 @@ def are_years(header: str, cells: list[str]) -> bool:
     return is_possible and bool(_YEAR.search(folded(header)))
 
 
-def some(names: list[str]) -> str:
-    more = f" and {len(names) - MOST_NAMED:,} more" if len(names) > MOST_NAMED else ""
-    return ", ".join(names[:MOST_NAMED]) + more
-
-
 def _is_headed(header: str, letter: str) -> bool:
     """`x`, `x (cm)` or `Length (x)`, but not the `x^2` and `x y` of a worked table."""
     return bool(re.fullmatch(rf"{letter}( ?[(\[:=].*)?|.* \({letter}\)", folded(header)))
@@ -73,6 +69,6 @@ def _named(table: Table, name: str, numeric: list[int]) -> int:
         at = starting[0] if len(starting) == 1 else None
     if at not in numeric or at is None:
         known = [table.headers[each] for each in numeric]
-        remedy = did_you_mean(name, known, f"Those of numbers are {some(known) or 'none'}.")
+        remedy = did_you_mean(name, known, f"Those of numbers are {listed(known) or 'none'}.")
         raise refusal(f"There is no column of numbers headed `{name}`.", remedy, table.place())
     return at

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
-from grader.exercise.model import Precision
+from grader.exercise.precision import Precision
 from grader.lms import spellings
 from grader.lms.spellings import Habits
 from grader.marking.precision import Closeness, closeness

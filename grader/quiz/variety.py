@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from math import log, log1p
 from typing import Any
 
-from grader.exercise.model import Precision
+from grader.exercise.precision import Precision
 from grader.quantities.model import Model
 from grader.quiz.record import Quiz
 from grader.stats.numbers import as_float
