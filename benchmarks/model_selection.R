@@ -1,4 +1,5 @@
 # Median CPU seconds of each method with cross-validation. Run by model_selection.py.
+suppressMessages(library(pls))  # MSEP looks its helpers up on the search path
 arguments <- commandArgs(trailingOnly = TRUE)
 table <- read.csv(arguments[1])
 repeats <- as.integer(arguments[2])

@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from grader.exercise.precision import Precision as Precision
+from grader.exercise.precision import Precision
 from grader.problems import Place
 from grader.quantities.arithmetic import Term
 from grader.quantities.choices import Choice

@@ -4,9 +4,10 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from grader.exercise.model import Answer
+from grader.exercise.precision import FIGURES
 from grader.marking.forms import is_the_same_function
 from grader.marking.marks import Verdict
-from grader.marking.precision import CARRIED_PLACES, FIGURES, figures
+from grader.marking.precision import CARRIED_PLACES, figures
 from grader.notation.readings import Reading
 from grader.stats.numbers import Number, as_rational, as_whole
 from grader.stats.rationals import ZERO, magnitude, round_half_up, unit

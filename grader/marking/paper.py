@@ -18,7 +18,7 @@ from grader.messages import catalogue
 from grader.notation.reading import read
 from grader.notation.readings import Reading, Unreadable
 from grader.quantities.typesetting import Writer
-from grader.stats.rationals import HALF, ONE, ZERO, Rational
+from grader.stats.rationals import HALF, ONE, ZERO
 
 MAX_READINGS = 64  # combinations of ambiguous answers tried on one paper
 
@@ -93,7 +93,7 @@ def _explained(version: Version, entry: Entry, judgement: Judgement) -> Mark:
             share = HALF * answer.follow_through if carried and carried.sources else HALF
         case _:
             share = max((suspect.credit for suspect in suspects.values()), default=ZERO)
-    worth = _worth(answer)
+    worth = answer.worth
     sources = {source.answer.id for source in carried.sources} if carried else ()
     return Mark(
         "",
@@ -122,16 +122,12 @@ def _after_failure(version: Version, id: str, readings: tuple[Reading, ...]) -> 
     answer = version.exercise.answers[id]
     key = version.values.if_defined(answer.quantity)
     if any(reading.value == key for reading in readings):
-        return Mark("", Verdict.CORRECT, _worth(answer), _worth(answer), read=key)
+        return Mark("", Verdict.CORRECT, answer.worth, answer.worth, read=key)
     return replace(_mark(answer, Verdict.REVIEW, reason="failed"), read=readings[0].value)
 
 
 def _mark(answer: Answer, verdict: Verdict, reason: str | None = None) -> Mark:
-    return Mark("", verdict, ZERO, _worth(answer), reason=reason)
-
-
-def _worth(answer: Answer) -> Rational:
-    return ZERO if answer.void else answer.points
+    return Mark("", verdict, ZERO, answer.worth, reason=reason)
 
 
 def _ruled(mark: Mark, typed: str, ruling: Ruling | None) -> Mark:

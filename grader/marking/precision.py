@@ -2,7 +2,7 @@
 
 from enum import IntEnum
 
-from grader.exercise.model import Precision
+from grader.exercise.precision import FIGURES, Precision
 from grader.notation.readings import Reading
 from grader.stats.numbers import Number, as_rational
 from grader.stats.rationals import (
@@ -16,7 +16,6 @@ from grader.stats.rationals import (
 )
 from grader.stats.values import Formula, Selection, Value, Vector, parts
 
-FIGURES = 3  # that a rounded answer needs by default
 ENDING_PLACES = 6  # a decimal that ends within these is known in full
 CARRIED_PLACES = 2  # enough for a value that a slip has made unfriendly
 DUST = unit(12)
