@@ -6,7 +6,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks.measuring import cost, finish, grader, under, within
+from benchmarks.measuring import cost, costs, finish, grader, under, within
 
 SIMULATE = """
 import sys
@@ -25,11 +25,11 @@ questions: [{answers: {b0: b0, b1: b1, b2: b2, r2: r2, spread: sd(y), middle: me
 """
 
 
-def marked(source, students, folder, repeats):
+def marking(source, students, folder):
     # Simulated elsewhere: a command's peak memory starts from that of the process that starts it.
     path = folder / "class.csv"
     subprocess.run([sys.executable, "-c", SIMULATE, source, path, str(students)], check=True)
-    return cost([*grader("grade"), source, path], repeats=repeats)
+    return [*grader("grade"), source, path]
 
 
 def solved(rows, folder):
@@ -40,11 +40,12 @@ def solved(rows, folder):
             f"{draw(0, 99):.1f},{draw(0, 9):.2f},{draw(0, 999):.1f}\n" for _ in range(rows)
         )
     (folder / "plane.yaml").write_text(PLANE, "utf-8")
-    return cost([*grader("solve"), folder / "plane.yaml"], repeats=3)
+    return costs([[*grader("solve"), folder / "plane.yaml"]], repeats=3)[0]
 
 
 def targets(folder):
-    solve, small = cost(grader("solve car-price"), repeats=7), marked("car-price", 300, folder, 7)
+    jobs = [grader("solve car-price")], [marking("car-price", 300, folder)]
+    solve, small = costs(*jobs, repeats=7)
     yield within("300 students with pages, beside solve", small.seconds, solve.seconds, 3)
 
     few, many = solved(10_000, folder), solved(100_000, folder)
@@ -53,9 +54,9 @@ def targets(folder):
 
     quiz = folder / "quiz"
     cost([*grader("quiz car-price -n 300 --seed 1 -o"), quiz])
-    few = marked(quiz, 10_000, folder, 1)
+    few = cost(marking(quiz, 10_000, folder))
     yield under("10,000 students with pages", few.megabytes, 500)
-    many = marked(quiz, 100_000, folder, 1)
+    many = cost(marking(quiz, 100_000, folder))
     yield within("100,000 students with pages, beside 10,000", many.seconds, few.seconds, 12)
     yield within("their memory", many.megabytes, few.megabytes, 12, "MB")
 

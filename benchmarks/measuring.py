@@ -6,7 +6,6 @@ import sys
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
-from statistics import median
 from time import perf_counter, process_time
 
 SHARED = Path(__file__).parents[2] / "shared"
@@ -25,13 +24,14 @@ def grader(arguments):
     return [sys.executable, "-m", "grader", *arguments.split()]
 
 
-def cost(*commands, repeats=1):
-    """The median of runs of the commands in turn, each run in a new folder."""
-    runs = [_run(commands) for _ in range(repeats)]
-    return Cost(median(run.seconds for run in runs), median(run.megabytes for run in runs))
+def costs(*jobs, repeats):
+    """Of each list of commands. They take turns and the best run counts, as machines drift."""
+    rounds = [[cost(*commands) for commands in jobs] for _ in range(repeats)]
+    return [min(runs, key=lambda run: run.seconds) for runs in zip(*rounds, strict=True)]
 
 
-def _run(commands):
+def cost(*commands):
+    """Of one run of the commands in turn, in a new folder."""
     with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile("w+") as log:
         start, peak = perf_counter(), 0
         for command in commands:

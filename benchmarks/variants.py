@@ -5,7 +5,7 @@ import sys
 
 from benchmarks.measuring import (
     SHARED,
-    cost,
+    costs,
     faster,
     finish,
     grader,
@@ -15,6 +15,7 @@ from benchmarks.measuring import (
 )
 
 PEER = SHARED / "peers/car.Rmd"
+R_EXAMS = 'library(exams); set.seed(1); exams2moodle(commandArgs(TRUE), n = {}, dir = ".")'
 HEAVY = """
 import sys
 from grader.cli import main
@@ -29,26 +30,22 @@ def drawn(count):
 
 def targets():
     is_light = subprocess.run([sys.executable, "-c", HEAVY], capture_output=True).returncode == 0
-    seconds = cost(grader("--help"), repeats=5).seconds
-    print(f"{'ok    ' if is_light else 'MISSED'} --help without sympy or numpy: {seconds:.2f} s")
+    print(f"{'ok    ' if is_light else 'MISSED'} --help imports neither sympy nor numpy")
     yield is_light
 
-    solve = cost(grader("solve car-price"), repeats=7)
-    few, many = cost(drawn(300), repeats=7), cost(drawn(3000), repeats=3)
+    solve, few, many = costs([grader("solve car-price")], [drawn(300)], [drawn(3000)], repeats=5)
     yield within("300 variants, beside solve", few.seconds, solve.seconds, 2)
     yield within("3,000 variants, beside 300", many.seconds, few.seconds, 10)
 
     export = grader("export quiz --to moodle -o quiz.xml")
-    few, many = cost(drawn(300), export, repeats=5), cost(drawn(3000), export, repeats=3)
+    has_peer = has_r_packages("exams") and has_file(PEER)
+    peer = [[["Rscript", "-e", R_EXAMS.format(count), PEER]] for count in (1, 300) if has_peer]
+    few, many, *peer = costs([drawn(300), export], [drawn(3000), export], *peer, repeats=3)
     yield within("3,000 variants to Moodle, beside 300", many.seconds, few.seconds, 12)
     yield within("their memory", many.megabytes, few.megabytes, 12, "MB")
 
-    if has_r_packages("exams") and has_file(PEER):
-        job = 'library(exams); set.seed(1); exams2moodle(commandArgs(TRUE), n = {}, dir = ".")'
-        one, theirs = (
-            cost(["Rscript", "-e", job.format(count), PEER], repeats=3).seconds
-            for count in (1, 300)
-        )
+    if has_peer:
+        one, theirs = (each.seconds for each in peer)
         yield faster("300 variants to Moodle", few.seconds, "R/exams", theirs, 8)
         # Its start-up is paid once, not 3,000 times.
         extrapolated = one + (theirs - one) / 299 * 2999
