@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from grader.notation.writing import SHOWN_FIGURES
-from grader.stats.numbers import Number, as_rational
+from grader.stats.numbers import DIGITS, Number, as_rational
 from grader.stats.rationals import ZERO, Rational, magnitude
 from grader.stats.values import Value, parts
 
@@ -40,7 +40,7 @@ class Precision:
     def figures_to_show(self, value: Value) -> int:
         """Enough for each number in it to earn full marks as it is shown."""
         needed = (self._figures(number) for number in parts(value).values() if number)
-        return max([SHOWN_FIGURES, *needed])
+        return min(max([SHOWN_FIGURES, *needed]), DIGITS)  # a student may type thousands
 
     def _figures(self, key: Number) -> int:
         slack = self.slack(key)
