@@ -30,7 +30,7 @@ def main() -> None:
     # Our matrices are small: threads only wait for each other. It must be set before numpy loads.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Marks and sympy's modules all stay alive, so looking often for garbage finds none.
-    gc.set_threshold(250_000)
+    gc.set_threshold(1_000_000)
     atexit.register(gc.freeze)
 
 

@@ -49,9 +49,12 @@ class Plan:
         values, value = dict(own), None
         try:
             for quantity, way in self.steps:
-                sources = (way,) if way else quantity.inputs
-                inputs = [values[each] if each in values else key(each) for each in sources]
-                value = values[quantity] = inputs[0] if way else quantity.compute(*inputs)
+                if way:
+                    value = values[way] if way in values else key(way)
+                else:
+                    inputs = [values[q] if q in values else key(q) for q in quantity.inputs]
+                    value = quantity.compute(*inputs)
+                values[quantity] = value
         except ArithmeticError:
             return None
         return value

@@ -15,7 +15,6 @@ from grader.stats.rationals import (
     Rational,
     bit_length,
     decimal_places,
-    floor,
     magnitude,
     round_half_up,
     unit,
@@ -91,9 +90,9 @@ def fixed(number: Number, places: int, mark: str = ".") -> str:
     """Rounded half up to `places`, trailing zeros kept."""
     value = round_half_up(as_rational(number), places)
     places = max(places, 0)
-    digits = str(floor(abs(value) / unit(places))).zfill(places + 1)
+    digits = str(abs(value.numerator) * 10**places // value.denominator).zfill(places + 1)
     text = f"{digits[:-places]}{mark}{digits[-places:]}" if places else digits
-    return f"-{text}" if value < 0 else text
+    return f"-{text}" if value.numerator < 0 else text
 
 
 def name_latex(name: str) -> str:

@@ -207,12 +207,14 @@ def walk(
     seen: set[Quantity] = set()
     stack: list[tuple[Quantity | None, Iterator[Quantity]]] = [(None, iter(roots))]
     while stack:
-        node = next((source for source in stack[-1][1] if source not in seen), None)
-        if node is not None:
-            seen.add(node)
-            stack.append((node, iter(sources(node))))
-        elif (finished := stack.pop()[0]) is not None:
-            yield finished
+        for node in stack[-1][1]:
+            if node not in seen:
+                seen.add(node)
+                stack.append((node, iter(sources(node))))
+                break
+        else:
+            if (finished := stack.pop()[0]) is not None:
+                yield finished
 
 
 def by_definition(quantity: Quantity) -> Iterable[Quantity]:

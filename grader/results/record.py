@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from decimal import Decimal
+from functools import lru_cache
 
 from grader.marking.marks import Paper
 from grader.problems import Place
@@ -101,6 +102,7 @@ class MarkedClass:
     sources: tuple[Source, ...] = ()
 
 
+@lru_cache(maxsize=1024)
 def shown_points(points: Rational, places: int = POINT_PLACES) -> Decimal:
     """Points as people read them: 7, 7.5, 0.3333."""
     rounded = round_half_up(points, places)

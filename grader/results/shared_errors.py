@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import groupby
 from math import ceil, comb
 
 from grader.exercise.model import Answer
@@ -102,7 +103,7 @@ class _Search:
         wrong.sort(key=lambda each: each.code)
         sample = wrong[:: ceil(len(wrong) / SEARCHED)]
         rules = rules + self._fitted_rules(sample)
-        hits = [{at for at, each in enumerate(sample) if self._gives(rule, each)} for rule in rules]
+        hits = [self._hits(rule, sample) for rule in rules]
         for _ in range(MOST_FOR_AN_ANSWER):
             ranked = sorted(zip(rules, hits, strict=True), key=lambda pair: -len(pair[1]))
             best = next(
@@ -112,11 +113,11 @@ class _Search:
                 return
             rule, explained = best
             hits = [each - explained for each in hits]
-            given = [self._gives(rule, each) for each in wrong]
-            if sum(given) >= self.least:
-                own = tuple(each for each, is_given in zip(wrong, given, strict=True) if is_given)
+            given = self._hits(rule, wrong)
+            if len(given) >= self.least:
+                own = tuple(wrong[at] for at in sorted(given))
                 yield SharedError(self.answer.id, rule.expression, own)
-            wrong = [each for each, is_given in zip(wrong, given, strict=True) if not is_given]
+            wrong = [each for at, each in enumerate(wrong) if at not in given]
 
     def _fitted_rules(self, sample: list[WrongAnswer]) -> list[Rule]:
         rules = [
@@ -129,17 +130,22 @@ class _Search:
         counts = Counter(rule.expression for rule in rules)
         return list({one.expression: one for one in rules if counts[one.expression] > 1}.values())
 
-    def _gives(self, rule: Rule, wrong: WrongAnswer) -> bool:
-        """Just as marking would find it, were the rule a known mistake."""
-        value = rule.value(self.figures(wrong.code))
-        if value is None or value == wrong.key or not isinstance(wrong.value, Number):
-            return False
-        precision, written = self.answer.precision, near(wrong.value)
-        if precision.rule == "default" and abs(near(value) - written) > ROUGHLY * (
-            1 + abs(written)
-        ):
-            return False
-        return closeness(wrong.value, value, precision, unfriendly=True) is Closeness.MATCH
+    def _hits(self, rule: Rule, wrong: list[WrongAnswer]) -> set[int]:
+        """Where the rule gives the answer, just as marking would find were it a known mistake."""
+        precision, hits = self.answer.precision, set()
+        for code, same_sheet in groupby(enumerate(wrong), lambda pair: pair[1].code):
+            if (value := rule.value(self.figures(code))) is None:
+                continue
+            rough = near(value)
+            for at, each in same_sheet:
+                if not isinstance(each.value, Number):
+                    continue
+                is_far = abs(rough - (written := near(each.value))) > ROUGHLY * (1 + abs(written))
+                if (is_far and precision.rule == "default") or value == each.key:
+                    continue
+                if closeness(each.value, value, precision, unfriendly=True) is Closeness.MATCH:
+                    hits.add(at)
+        return hits
 
     def _is_shared(self, rule: Rule, hits: set[int], sample: list[WrongAnswer], tried: int) -> bool:
         """One value on one sheet is a fact. Of many rules tried, some fit a few slips by chance."""

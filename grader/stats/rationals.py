@@ -67,10 +67,9 @@ def magnitude(value: Rational) -> int:
     """The power of ten of the first significant digit: 2 for 345, -2 for 0.05, 0 for 0."""
     if not value:
         return 0
-    size = abs(value)
-    bits = int(size.numerator).bit_length() - int(size.denominator).bit_length()
-    exponent = bits * 30103 // 100000 + 1
-    while unit(-exponent) > size:
+    above, below = abs(int(value.numerator)), int(value.denominator)
+    exponent = (above.bit_length() - below.bit_length()) * 30103 // 100000 + 1
+    while (step := unit(-exponent)).numerator * below > above * step.denominator:
         exponent -= 1
     return exponent
 
@@ -78,13 +77,18 @@ def magnitude(value: Rational) -> int:
 def round_half_up(value: Rational, places: int) -> Rational:
     """Round as schools do: a tie goes away from zero."""
     step = unit(places)
-    size = step * floor(abs(value) / step + HALF)
-    return -size if value < 0 else size
+    above, below = value.numerator * step.denominator, value.denominator * step.numerator
+    steps = (2 * abs(above) + below) // (2 * below)
+    return Rational((-steps if above < 0 else steps) * step.numerator, step.denominator)
 
 
 def decimal_places(value: Rational, most: int) -> int | None:
     """After how many places the decimal ends, if it does within `most`."""
-    denominator = int(value.denominator)
+    return _ending(int(value.denominator), most)
+
+
+@lru_cache(maxsize=1024)
+def _ending(denominator: int, most: int) -> int | None:
     if 10**most % denominator:
         return None
     return next(places for places in range(most + 1) if 10**places % denominator == 0)
