@@ -15,7 +15,7 @@ from grader.marking.boxes import boxes
 from grader.marking.diagnosis import Suspect, suspects, values_of
 from grader.marking.marks import Mark, Verdict
 from grader.marking.paper import mark_paper
-from grader.marking.plans import Plan, Written, plans
+from grader.marking.plans import NOTHING_WRITTEN, Plan, plans
 from grader.marking.precision import Closeness, closeness, distance
 from grader.messages import Catalogue
 from grader.notation.reading import read
@@ -30,7 +30,6 @@ WIDE_BOX = 60  # Moodle's widest
 MOST_NAMED = 24  # mistakes in one box: a late step has hundreds behind it
 
 _TWO_READINGS = re.compile(r"-?[1-9][0-9]{0,2}[.,][0-9]{3}")
-_NOTHING_WRITTEN = Written(frozenset(), frozenset(), frozenset(), frozenset())
 
 
 class Credit(NamedTuple):
@@ -98,7 +97,7 @@ class Scheme:
     @cached_property
     def by_printed_table(self) -> tuple[Plan, ...]:
         goals, footing = self.exercise.twins[self.answer.quantity], self.exercise.footing
-        return tuple(plan for goal in goals for plan in plans(goal, _NOTHING_WRITTEN, footing))
+        return tuple(plan for goal in goals for plan in plans(goal, NOTHING_WRITTEN, footing))
 
     def credits(self, version: Version, *, mistakes: bool, coarse: bool = True) -> list[Credit]:
         """Full marks first, and no text twice. With `mistakes`, also those that earn nothing.

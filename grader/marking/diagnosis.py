@@ -5,15 +5,13 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from grader.exercise.model import Answer, Exercise, Text
-from grader.marking.plans import Written, plans
+from grader.marking.plans import NOTHING_WRITTEN, plans
 from grader.marking.precision import Closeness, closeness, distance
 from grader.marking.working import Working
 from grader.quantities.equations import is_equation
 from grader.quantities.graph import Evaluation, Quantity, Shape, walk
 from grader.stats.rationals import ZERO, Rational
 from grader.stats.values import Value
-
-_NOTHING_WRITTEN = Written(frozenset(), frozenset(), frozenset(), frozenset())
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,7 +85,7 @@ def values_of(suspect: Suspect, answer: Answer, key: Evaluation) -> Iterator[Val
     if not suspect.upstream:
         yield value
     elif value != key.if_defined(suspect.made_at):
-        for plan in plans(answer.quantity, _NOTHING_WRITTEN.also(suspect.made_at), key.footing):
+        for plan in plans(answer.quantity, NOTHING_WRITTEN.also(suspect.made_at), key.footing):
             if (
                 not plan.unless_zero
                 and (result := plan.run({suspect.made_at: value}, key)) is not None

@@ -35,6 +35,9 @@ class Written(NamedTuple):
         return Written(*(each | {quantity} for each in self))
 
 
+NOTHING_WRITTEN = Written(frozenset(), frozenset(), frozenset(), frozenset())
+
+
 @dataclass(frozen=True, eq=False)
 class Plan:
     """`steps` are in working order; each takes its value from a route, or else computes it."""

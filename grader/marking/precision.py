@@ -104,14 +104,11 @@ def of_numbers(typed: Number, target: Number, precision: Precision, unfriendly: 
         case "exact":
             return Closeness.MISS
         case "absolute" | "relative":
-            allowed = amount if precision.rule == "absolute" else size * amount
-            return Closeness.MATCH if error <= allowed else Closeness.MISS
+            return Closeness.MATCH if error <= precision.slack(target) else Closeness.MISS
         case "decimals":
-            places = int(amount.numerator)
-            return _to_places(typed, target, places, may_be_short=places > 0)
+            return _to_places(typed, target, precision.rounding_places(target), amount > 0)
         case "figures" if size:
-            count = int(amount.numerator)
-            return _to_places(typed, target, count - 1 - magnitude(size), may_be_short=count > 1)
+            return _to_places(typed, target, precision.rounding_places(target), amount > 1)
     if unfriendly and typed and _is_rounding(typed, error, CARRIED_PLACES):
         return Closeness.MATCH
     return _by_default(typed, target, error)

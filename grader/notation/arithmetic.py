@@ -181,8 +181,7 @@ def _weight(number: Number) -> int:
 
 def _bulk(polynomial: Polynomial) -> int:
     """Its terms, with those inside functions counted double at each level, as they cost."""
-    atoms = (atom for monomial in polynomial.terms for atom, _ in monomial)
-    inner = sum(_bulk(atom.argument) for atom in atoms if not isinstance(atom, str))
+    inner = sum(_bulk(atom.argument) for atom in polynomial.functions())
     return sum(map(_weight, polynomial.terms.values())) + 2 * inner
 
 

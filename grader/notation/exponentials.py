@@ -30,8 +30,7 @@ def as_power(atom: Applied) -> tuple[Rational, Polynomial] | None:
 
 def reads_back(polynomial: Polynomial) -> bool:
     """Whether all that stands inside its functions and denominators can be written exactly."""
-    atoms = (atom for monomial in polynomial.terms for atom, _ in monomial)
-    inner = (atom for atom in atoms if isinstance(atom, Applied))
+    inner = polynomial.functions()
     arguments = (power[1] if (power := as_power(atom)) else atom.argument for atom in inner)
     return all(
         reads_back(argument)

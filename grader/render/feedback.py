@@ -13,7 +13,7 @@ from grader.render.fit_plot import fit_figure
 from grader.render.study_parts import study_section
 from grader.render.typesetter import typesetter
 from grader.render.version_parts import VersionParts, parts_of
-from grader.results.open_answers import awaits_review
+from grader.results.open_answers import awaits_review, lost_points
 
 
 @dataclass(frozen=True)
@@ -90,7 +90,7 @@ def _summary(parts: VersionParts, paper: Paper) -> Iterator[Markup]:
         say("page.first_slip", label=parts.labels[answer.id], number=number)
         for number, question in enumerate(parts.exercise.questions, start=1)
         for answer in question.answers
-        if (mark := paper.marks[answer.id]).points < mark.max_points and not awaits_review(mark)
+        if lost_points(paper.marks[answer.id])
     )
     if first := next(slips, None):
         yield first

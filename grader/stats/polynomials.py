@@ -40,9 +40,7 @@ class Applied:
 
     @cached_property
     def size(self) -> int:
-        terms = self.argument.terms
-        inner = (atom for monomial in terms for atom, _ in monomial if not isinstance(atom, str))
-        return len(terms) + sum(atom.size for atom in inner)
+        return len(self.argument.terms) + sum(atom.size for atom in self.argument.functions())
 
 
 Atom: TypeAlias = str | Applied
@@ -81,6 +79,10 @@ class Polynomial:
             for atom, _ in sorted(monomial, key=str):
                 found += [atom] if isinstance(atom, str) else atom.argument.names()
         return list(dict.fromkeys(found))
+
+    def functions(self) -> list[Applied]:
+        """The outermost ones, once for each term that they stand in."""
+        return [atom for term in self.terms for atom, _ in term if isinstance(atom, Applied)]
 
     def scaled(self, factor: Number) -> Polynomial:
         return Polynomial((monomial, c * factor) for monomial, c in self.terms.items())
